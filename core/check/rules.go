@@ -23,6 +23,13 @@ var ruleUnreadable = finding.Rule{
 	Fix:      "Correct it; nothing else can be checked until then.",
 }
 
+var ruleNothingTried = finding.Rule{
+	ID:       "check-nothing-tried",
+	Severity: finding.Error,
+	Demand:   "At least one of the checks that were asked for could be tried.",
+	Fix:      "Remove the reason for skipping, or ask for other checks.",
+}
+
 // These rules only stand for a whole group that was skipped.
 var (
 	ruleProtocolGroup = finding.Rule{ID: "protocol", Demand: "The agent keeps the protocol's rules"}
@@ -36,7 +43,7 @@ func Rules(group Group) []finding.Rule {
 		all := append([]finding.Rule{ruleUnreadable}, static.Rules...)
 		return slices.DeleteFunc(all, func(rule finding.Rule) bool { return groupOfStaticRule(rule) != group })
 	case Protocol:
-		return live.Rules
+		return append([]finding.Rule{ruleNothingTried}, live.Rules...)
 	case Contract:
 		return contract.Rules
 	case Suite:

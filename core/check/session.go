@@ -111,8 +111,25 @@ func (s *Session) Run(ctx context.Context) Report {
 		s.skipGroup(Contract, ruleContractGroup, "It needs a message to be sent, which a real agent may act on.")
 	}
 
+	if ctx.Err() == nil {
+		s.failIfNothingTried()
+	}
+
 	s.finish(ctx)
 	return s.Progress().Report
+}
+
+// failIfNothingTried keeps a check of an agent from passing on skips alone.
+func (s *Session) failIfNothingTried() {
+	trials := s.Progress().Trials
+	wasTried := func(trial Trial) bool { return trial.Outcome() != Skipped || trial.Ignored > 0 }
+	if len(trials) == 0 || trials[0].Group.isAboutCard() || slices.ContainsFunc(trials, wasTried) {
+		return
+	}
+
+	first := trials[0]
+	found := ruleNothingTried.At("", "Every check was skipped. "+first.Skipped)
+	s.reporterFor(first.Group).Report(finding.Trial{Rule: ruleNothingTried, Findings: []finding.Finding{found}})
 }
 
 func hasInputSchema(skill card.Skill) bool { return skill.Input.IsEnforced() }
@@ -126,19 +143,29 @@ func (s *Session) checkAgent(ctx context.Context) {
 	defer runs.Close()
 	runs.Webhooks.Configure(plan.Webhook)
 
-	if plan.includes(Protocol) {
-		options := live.Options{
-			Agent:       cmp.Or(plan.AgentID, plan.Card.Name),
-			Topic:       topic + "-p",
-			Targets:     plan.Targets,
-			AllowSend:   plan.AllowSend,
-			Text:        plan.Text,
-			SkillID:     plan.Skill,
-			Webhooks:    runs.Webhooks,
-			TaskTimeout: plan.TaskTimeout,
-		}
-		live.Check(ctx, s.client, plan.Found, options, s.reporterFor(Protocol))
+	if !plan.includes(Protocol) {
+		s.sendCases(ctx, runs, topic)
+		return
 	}
+
+	options := live.Options{
+		Agent:             cmp.Or(plan.AgentID, plan.Card.Name),
+		Topic:             topic + "-p",
+		Targets:           plan.Targets,
+		AllowSend:         plan.AllowSend,
+		WithContractTests: plan.includes(Contract),
+		Text:              plan.Text,
+		SkillID:           plan.Skill,
+		Webhooks:          runs.Webhooks,
+		TaskTimeout:       plan.TaskTimeout,
+		BeforeClosing:     func() { s.sendCases(ctx, runs, topic) },
+	}
+	live.Check(ctx, s.client, plan.Found, options, s.reporterFor(Protocol))
+}
+
+// sendCases runs the contract tests and the suites.
+func (s *Session) sendCases(ctx context.Context, runs *run.Manager, topic string) {
+	plan := &s.plan
 
 	if plan.includes(Contract) && plan.AllowSend {
 		options := plan.contractOptions(topic + "-c")

@@ -50,7 +50,7 @@ func newCheckCommand(app *app) *cobra.Command {
 		Short: "Say what is wrong with a card, its schemas and the agent",
 		Long: "Say what is wrong with a card, its schemas and the agent. " +
 			"Each CARD is a file, a folder of them, or a URL.\n" +
-			"A file is checked offline, and an agent at a URL is sent no message, unless --live or --suite says so.",
+			"A file is checked offline, and an agent at a URL is only read, unless --live or --suite says so.",
 		Example: "  a2adesk check cards/ --baseline known.json --report sarif=checks.sarif\n" +
 			"  a2adesk check -a localhost:41300/hotels --live\n" +
 			"  a2adesk check --suite requests --env staging",

@@ -18,8 +18,9 @@ import (
 
 // flaws collects each distinct finding as "interface: rule: message".
 type flaws struct {
-	mu    sync.Mutex
-	lines []string
+	mu     sync.Mutex
+	lines  []string
+	isSlow bool
 }
 
 func (*flaws) Expect(int) {}
@@ -29,6 +30,11 @@ func (f *flaws) Report(trial finding.Trial) {
 	defer f.mu.Unlock()
 
 	for _, found := range trial.Findings {
+		// The scene "slow" outlasts the time limit on purpose.
+		if f.isSlow && (found.Rule == "live-hang" || found.Rule == "live-result") {
+			continue
+		}
+
 		line := trial.Subject + ": " + found.Rule + ": " + found.Message
 		if !slices.Contains(f.lines, line) {
 			f.lines = append(f.lines, line)
@@ -107,6 +113,7 @@ func TestTheJavaScriptSDKsBreakOnlyTheRulesThatWeKnowOf(t *testing.T) {
 
 			got := new(flaws)
 			for _, options.Text = range []string{"", "hello", "ask", "slow"} {
+				got.isSlow = options.Text == "slow"
 				live.Check(t.Context(), c, found, options, got)
 			}
 

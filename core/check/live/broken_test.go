@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/check/live"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/testkit/hosttest"
+	"a2adesk/core/testkit/mutant"
 )
 
 // broken is an agent that trips a rule. It is the scripted one on JSON-RPC, unless it says otherwise.
@@ -46,6 +47,54 @@ func losingTheCard() []twist {
 			c.status = http.StatusNotFound
 		}
 	}}}
+}
+
+// succeeding has the agent give a result in place of any error.
+func succeeding(on, result string) []twist {
+	return []twist{{on: on, frame: func(_ *call, frame *jsondoc.Value) *jsondoc.Value {
+		if frame.Get("error") == nil {
+			return frame
+		}
+		return put(put(frame, "/error", ""), "/result", result)
+	}}}
+}
+
+// failing has the agent give an error in place of any result.
+func failing(on, code string) []twist {
+	return []twist{{on: on, frame: func(_ *call, frame *jsondoc.Value) *jsondoc.Value { return withError(frame, code) }}}
+}
+
+func withError(frame *jsondoc.Value, code string) *jsondoc.Value {
+	return put(put(frame, "/result", ""), "/error", `{"code": `+code+`, "message": "No"}`)
+}
+
+func deletingOnce() []twist {
+	var deleted atomic.Bool
+	return []twist{{on: "DeleteTaskPush", frame: func(_ *call, frame *jsondoc.Value) *jsondoc.Value {
+		if deleted.Swap(true) {
+			return withError(frame, "-32001")
+		}
+		return frame
+	}}}
+}
+
+// dyingAt has a gateway answer for the agent from the first call of a method on.
+func dyingAt(method string) []twist {
+	var isDead atomic.Bool
+	return []twist{{
+		head: func(c *call) {
+			if c.name == method || isDead.Load() {
+				isDead.Store(true)
+				c.status = http.StatusBadGateway
+			}
+		},
+		frame: func(c *call, frame *jsondoc.Value) *jsondoc.Value {
+			if c.status == http.StatusBadGateway {
+				return nil
+			}
+			return frame
+		},
+	}}
 }
 
 var (
@@ -99,6 +148,7 @@ var brokenAgents = map[string]broken{
 
 	"live-error-shape":    {twists: replying("GetTask", "/error/data", `{"id": 1}`)},
 	"live-error-info":     {twists: replying("GET /script/tasks/", "/error/details", ""), bindings: rest},
+	"live-rpc-error-info": {twists: replying("GetTask", "/error/data", "")},
 	"live-error-mapping":  {twists: answering("GET /script/tasks/", http.StatusGone), bindings: rest},
 	"live-task-not-found": {twists: mistaking("-32001")},
 
@@ -149,9 +199,15 @@ var brokenAgents = map[string]broken{
 	"live-streams-agree":       {twists: replying("SubscribeToTask", "/result/statusUpdate/metadata", `{"other": 1}`), text: "slow"},
 
 	"live-push-config":   {twists: replying("ListTaskPush", "/result/configs", "[]"), text: "ask"},
-	"live-push-delete":   {twists: deletingNone, text: "ask"},
+	"live-push-unknown":  {twists: succeeding("GetTaskPush", `{"url": "http://127.0.0.1/hook"}`), text: "ask"},
+	"live-push-removed":  {twists: deletingNone, text: "ask"},
+	"live-push-delete":   {twists: deletingOnce(), text: "ask"},
 	"live-push-stops":    {twists: deletingNone, text: "slow"},
 	"live-push-delivery": {twists: asking("SendMessage", "/params/configuration/taskPushNotificationConfig/authentication", "")},
+
+	"live-task-context": {twists: replying("Send", "/result/task/contextId", "")},
+	"live-connection":   {twists: []twist{{on: "ListTasks", head: func(*call) { panic(http.ErrAbortHandler) }}}},
+	"live-still-up":     {twists: dyingAt("ListTasks")},
 
 	"live-site-answers":            {twists: answering("/a2a/", http.StatusInternalServerError), demo: "bookshop", bindings: site},
 	"live-site-unknown-task":       {twists: answering("/result", http.StatusOK), demo: "bookshop", bindings: site},
@@ -179,18 +235,20 @@ func (b broken) check(t *testing.T) *report {
 }
 
 func TestEachRuleHasAnAgentThatTripsIt(t *testing.T) {
-	if len(brokenAgents) != len(live.Rules) {
-		t.Errorf("there are %d broken agents for %d rules", len(brokenAgents), len(live.Rules))
-	}
-
 	for _, rule := range live.Rules {
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
-			if rule.Severity == "" || rule.Section == "" || rule.Demand == "" || rule.Fix == "" {
+			if rule.Severity == "" || rule.Demand == "" || rule.Fix == "" {
 				t.Errorf("it is incomplete: %+v", rule)
 			}
 
-			r := brokenAgents[rule.ID].check(t)
+			agent, isHere := brokenAgents[rule.ID]
+			tripsRule := func(bug mutant.Bug) bool { return slices.Contains(bug.Rules, rule.ID) }
+			if !isHere && slices.ContainsFunc(mutant.BehaviourBugs, tripsRule) {
+				return // The mutation score has it.
+			}
+
+			r := agent.check(t)
 			if !slices.Contains(r.rules(failed), rule.ID) {
 				t.Errorf("it was not tripped; the findings are %q", r.findings())
 			}

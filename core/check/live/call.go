@@ -20,6 +20,8 @@ type testCall struct {
 	malformed bool
 	// skipReview keeps the response out of the review stage.
 	skipReview bool
+	// marker is set for a message that tests isolation.
+	marker string
 	// onEvent receives each event of a stream, and returns false to hang up.
 	onEvent func(protocol.Event) bool
 }
@@ -47,6 +49,46 @@ func listCall(filter protocol.TaskFilter) testCall {
 func extendedCardCall() testCall {
 	return testCall{Call: protocol.Call{Operation: protocol.GetExtendedCard}}
 }
+
+// isRead reports whether a call is well-formed, and asks for no change.
+func (c testCall) isRead() bool {
+	changes := c.Operation.SendsMessage() || c.Operation == protocol.CancelTask ||
+		c.Operation == protocol.CreatePush || c.Operation == protocol.DeletePush
+	return !changes && !c.malformed
+}
+
+// isValid reports whether the agent should carry a call out, and its response is to be judged.
+func (c testCall) isValid() bool {
+	return c.wantError == "" && !c.malformed && !c.skipReview
+}
+
+// isNewMessage reports whether a call is a valid message that continues no task.
+func (c testCall) isNewMessage() bool {
+	return c.Operation.SendsMessage() && c.Message.TaskID == "" && c.isValid()
+}
+
+// describeCall starts a sentence.
+func (c testCall) describeCall() string {
+	if c.isValid() {
+		return c.Operation.String()
+	}
+	return "A request that should be refused (" + c.Operation.String() + ")"
+}
+
+// awaited makes a send wait for its task.
+func (c testCall) awaited() testCall {
+	c.ReturnImmediately = false
+	return c
+}
+
+// streamed turns a send into a stream.
+func (c testCall) streamed(onEvent func(protocol.Event) bool) testCall {
+	c.Operation = protocol.Stream
+	c.onEvent = onEvent
+	return c.awaited()
+}
+
+func keepReading(protocol.Event) bool { return true }
 
 func (c testCall) expecting(code fault.Code) testCall {
 	c.wantError = code

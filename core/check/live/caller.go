@@ -71,7 +71,7 @@ func (c caller) doContext(ctx context.Context, call testCall) *response {
 	switch {
 	case ctx.Err() != nil:
 		return notSent(reasonCancelled)
-	case call.Operation.SendsMessage() && !c.AllowSend:
+	case !call.isRead() && !c.AllowSend:
 		return notSent(reasonSendNotAllowed)
 	case err != nil:
 		return notSent(err.Error() + ".")
@@ -125,6 +125,7 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 	size := 0
 	sawLastEvent := false
 
+	resp.sent = c.now()
 	err := c.client.Probe(ctx, resp.request, func(frames []string) {
 		for _, text := range frames {
 			if ctx.Err() != nil {
@@ -137,8 +138,8 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 				return
 			}
 
-			event := resp.addFrame(text, c.client.Traffic.Mask(ctx), decoder)
-			c.tasks.observe(resp.Operation, event)
+			resp.mask = c.client.Traffic.Mask(ctx)
+			event := resp.addFrame(text, resp.mask, decoder)
 			if !resp.Operation.IsStreaming() {
 				continue
 			}
@@ -166,6 +167,9 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 	resp.finish(latestExchange(), err)
 	if errors.Is(err, errTimedOut) {
 		resp.skipReason = "The agent did not finish answering within " + human.Duration(timeout) + "."
+	}
+	if cause != nil || checkCtx.Err() != nil { // It was the check that hung up.
+		resp.broke = false
 	}
 }
 

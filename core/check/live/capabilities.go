@@ -49,7 +49,25 @@ func tryUndeclaredStreaming(t *trial) {
 	}
 
 	call := unknownTaskCall(protocol.Subscribe).expecting(protocol.UnsupportedOperation)
-	t.expectError("Subscribing, though streaming is not declared,", call)
+	resp := t.do(call)
+	if !resp.isError(protocol.TaskNotFound) {
+		t.checkError("Subscribing, though streaming is not declared,", resp)
+		return
+	}
+
+	if first := t.firstSend(); !t.skipFor(lookupFirstReason(first.failureReason())) {
+		call = first.repeatCall().streamed(nil).expecting(protocol.UnsupportedOperation)
+		t.expectError("Streaming a message, though streaming is not declared,", call)
+	}
+}
+
+// lookupFirstReason explains a skip for an agent that looks a task up before anything else, as it may. Only a real
+// task can test that agent. The result is empty if noTaskReason is.
+func lookupFirstReason(noTaskReason string) string {
+	if noTaskReason == "" {
+		return ""
+	}
+	return "The agent looks the task up first, so this needs a real one. " + noTaskReason
 }
 
 // tryUndeclaredPush creates no config, which would need an address for the agent to call.
@@ -66,8 +84,20 @@ func tryUndeclaredPush(t *trial) {
 		}
 
 		resp := t.do(call)
-		if t.isLegacy() && (resp.isError(protocol.TaskNotFound) || resp.isUnimplemented()) {
-			t.skip("The agent gave %s, which 0.3 allows for a task or a method that it does not have.", resp.outcome())
+		if resp.isError(protocol.TaskNotFound) {
+			first := t.firstSend()
+			if t.skipFor(lookupFirstReason(first.noTaskReason())) {
+				continue
+			}
+
+			call.TaskID = first.taskID()
+			resp = t.do(call)
+		}
+
+		// The same error stands for a config that is not there.
+		isAmbiguous := resp.isError(protocol.TaskNotFound) || t.isLegacy() && resp.isUnimplemented()
+		if isAmbiguous {
+			t.skip("The agent gave %s, which it may for a config, task or method that it does not have.", resp.outcome())
 			continue
 		}
 

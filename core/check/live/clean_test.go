@@ -46,13 +46,15 @@ func (r *report) wantPassed(t *testing.T, ids ...string) {
 func TestTheDemoAgentsAreClean(t *testing.T) {
 	server := serve(t, brisk.Agents()...)
 	for _, agent := range server.Agents {
-		if agent.Path == demo.FaultyPath {
+		if agent.Path == demo.FaultyPath || agent.Guard != nil { // Each has a test of its own.
 			continue
 		}
 
 		t.Run(agent.Path, func(t *testing.T) {
+			t.Parallel()
+
 			u := newTester(t, server.URL(agent))
-			u.check(live.Options{AllowSend: true}).wantClean(t)
+			u.check(live.Options{AllowSend: true, WithContractTests: true}).wantClean(t)
 			for _, skill := range u.found.Card.Skills {
 				u.check(live.Options{AllowSend: true, SkillID: skill.ID}).wantClean(t)
 			}
@@ -60,13 +62,15 @@ func TestTheDemoAgentsAreClean(t *testing.T) {
 	}
 }
 
-func TestTheScriptedAgentIsCleanInEachScene(t *testing.T) {
+func TestTheScriptedAgentKeepsTheProtocolInEachScene(t *testing.T) {
+	mustFail := map[string][]string{"fail": {"live-result"}, "slow": {"live-hang", "live-result"}}
+
 	for text, mustPass := range map[string][]string{
 		"":       {"live-send-waits", "live-output-artifacts", "live-finished-cancel", "live-push-delivery", "live-bindings-agree", "live-list-artifacts"},
 		"hello":  {"live-send-result", "live-stream-start", "live-stream-closes"},
-		"ask":    {"live-context-inferred", "live-context-mismatch", "live-history-length", "live-subscribe-start", "live-push-config", "live-push-delete"},
+		"ask":    {"live-context-inferred", "live-context-mismatch", "live-history-length", "live-subscribe-start", "live-push-config", "live-push-delete", "live-push-unknown", "live-cancel-holds"},
 		"fail":   {"live-finished-message", "live-finished-subscribe"},
-		"chunks": {"live-required-fields", "live-enum-names", "live-timestamps"},
+		"chunks": {"live-required-fields", "live-enum-names", "live-timestamps", "live-same-artifacts", "live-same-state", "live-after-end", "live-still-up"},
 		"slow":   {"live-streams-agree", "live-stream-closes", "live-send-immediate", "live-push-stops", "live-finished-subscribe"},
 	} {
 		t.Run(text, func(t *testing.T) {
@@ -76,7 +80,7 @@ func TestTheScriptedAgentIsCleanInEachScene(t *testing.T) {
 			}
 
 			r := newTester(t, hosttest.Start(t)).check(options)
-			r.wantClean(t)
+			r.wantFailed(t, mustFail[text]...)
 			r.wantPassed(t, mustPass...)
 		})
 	}
@@ -87,7 +91,11 @@ func TestBillingIsCleanSignedOutAndIn(t *testing.T) {
 	public := []string{
 		"live-auth-challenge", "live-auth-enforced", "live-card", "live-card-etag", "live-card-max-age", "live-card-signature", "live-extended-card-auth",
 	}
-	if diff := cmp.Diff(public, u.check(live.Options{AllowSend: true}).rules(passed)); diff != "" {
+	u.check(live.Options{}).wantClean(t)
+
+	signedOut := u.check(live.Options{AllowSend: true})
+	signedOut.wantFailed(t, "live-result")
+	if diff := cmp.Diff(public, signedOut.rules(passed)); diff != "" {
 		t.Errorf("signed out, these passed: %s", diff)
 	}
 

@@ -40,6 +40,19 @@ var errorProbes = []probe{
 		try:      reviewErrorInfo,
 	},
 	{
+		// Only a note, since the specification names ErrorInfo as one of the types that an agent should use.
+		Rule: finding.Rule{
+			ID:       "live-rpc-error-info",
+			Severity: finding.Info,
+			Section:  "§9.5",
+			Demand:   "On JSON-RPC too, an A2A error carries an ErrorInfo.",
+			Fix:      "Add a google.rpc.ErrorInfo to the error's data, with its reason and the domain " + errorDomain + ".",
+		},
+		bindings: rpcBindings,
+		stage:    stageReview,
+		try:      reviewErrorInfo,
+	},
+	{
 		Rule: finding.Rule{
 			ID:       "live-error-mapping",
 			Severity: finding.Error,
@@ -115,7 +128,7 @@ func reviewErrorInfo(t *trial) {
 
 		switch {
 		case !info.isSet():
-			t.reportAt(resp.errorDetails(), "%s came without an ErrorInfo", name)
+			t.reportAt(resp.errorDetails(), "An A2A error came without an ErrorInfo")
 		case reason.Str() != wantReason:
 			t.reportAt(reason, "%s has the reason %q, not %s", name, excerpt(reason.Text()), wantReason)
 		case domain.Str() != errorDomain:

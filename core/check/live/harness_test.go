@@ -70,6 +70,14 @@ func (r *report) wantClean(t *testing.T) {
 	}
 }
 
+// wantFailed requires findings of just these rules, in alphabetical order.
+func (r *report) wantFailed(t *testing.T, ids ...string) {
+	t.Helper()
+	if !slices.Equal(r.rules(failed), ids) {
+		t.Errorf("want findings of %q, got:\n%s", ids, strings.Join(r.findings(), "\n"))
+	}
+}
+
 // tester is someone with an agent's card in hand.
 type tester struct {
 	*testing.T

@@ -40,7 +40,10 @@ type notification struct {
 // openInbox returns a new webhook, or else the reason why there can be none.
 func openInbox(c caller) (box *inbox, skipReason string) {
 	if !c.card().Push {
-		return nil, "The card does not declare push notifications."
+		return nil, reasonNoPush
+	}
+	if !c.AllowSend {
+		return nil, reasonSendNotAllowed
 	}
 	if c.Webhooks == nil {
 		return nil, "There is no webhook for the agent to call."

@@ -54,15 +54,14 @@ var invalidMessageProbes = []probe{
 	{
 		Rule: finding.Rule{
 			ID:       "live-media-type",
-			Severity: finding.Error,
+			Severity: finding.Warning,
 			Section:  "§3.1.1",
 			Legacy:   "§8.2",
 			Demand:   "A part of a media type that the agent does not take gives ContentTypeNotSupportedError.",
 			Fix:      "Check each part against the input modes, or declare a wildcard among them.",
 		},
-		legacySeverity: finding.Warning,
-		needsSend:      true,
-		try:            tryUnsupportedMediaType,
+		needsSend: true,
+		try:       tryUnsupportedMediaType,
 	},
 }
 

@@ -49,13 +49,47 @@ var listProbes = []probe{
 	{
 		Rule: finding.Rule{
 			ID:       "live-list-page-size",
-			Severity: finding.Error,
+			Severity: finding.Warning,
 			Section:  "§3.1.4, §3.3.2",
 			Demand:   "A pageSize outside 1 to 100 is refused.",
 			Fix:      "Answer with a validation error, rather than choosing another size.",
 		},
 		stage: stageAfterTasks,
 		try:   tryPageSizes,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-list-paging",
+			Severity: finding.Error,
+			Section:  "§3.1.4",
+			Demand:   "A page has at most pageSize tasks, and following nextPageToken gives each task once.",
+			Fix:      "Cut the list at pageSize, and start each page just after the task that its token stands for.",
+		},
+		stage: stageAfterTasks,
+		try:   tryPaging,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-list-filters",
+			Severity: finding.Error,
+			Section:  "§3.1.4",
+			Demand:   "ListTasks gives just the tasks that match its contextId and status.",
+			Fix:      "Apply each filter before counting the tasks and cutting them into pages.",
+		},
+		stage: stageAfterTasks,
+		try:   tryFilters,
+	},
+	{
+		// Only a note: no MUST names this filter, and a client that gets too much can filter by the timestamps itself.
+		Rule: finding.Rule{
+			ID:       "live-list-since",
+			Severity: finding.Info,
+			Section:  "§3.1.4",
+			Demand:   "ListTasks leaves out the tasks from before statusTimestampAfter.",
+			Fix:      "Compare each task's status timestamp with it.",
+		},
+		stage: stageAfterTasks,
+		try:   tryTimeFilter,
 	},
 }
 
@@ -70,7 +104,7 @@ var pageFields = []struct {
 }
 
 func listTasks(c caller) *response {
-	return c.do(listCall(protocol.TaskFilter{PageSize: 20}))
+	return c.do(listCall(protocol.TaskFilter{PageSize: listLength}))
 }
 
 // requireTaskPage returns the first page of tasks. If there is none, it skips the trial.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"a2adesk/core/base/finding"
@@ -23,8 +24,11 @@ type Options struct {
 	// Topic is the prefix of each trial's topic in the traffic log.
 	Topic   string
 	Targets []client.Target
-	// AllowSend allows messages, which a real agent may act on.
+	// AllowSend allows messages, which a real agent may act on, and cancellations and malformed requests, which may
+	// take it down. Without it the check only reads.
 	AllowSend bool
+	// WithContractTests is set if contract tests send generated data to every skill anyway.
+	WithContractTests bool
 
 	// Text, SkillID and Data are what to send. Whatever is left out is picked from the card.
 	Text    string
@@ -35,6 +39,9 @@ type Options struct {
 	TaskTimeout time.Duration
 	// Webhooks receives push notifications. If it is nil, they are not tested.
 	Webhooks *webhook.Receiver
+
+	// BeforeClosing, if set, runs any other checks, so that the closing one shows whether the agent survived them too.
+	BeforeClosing func()
 }
 
 // replyTimeout is how long to wait for a response that takes no work.
@@ -54,7 +61,11 @@ type check struct {
 	client   *client.Client
 	found    client.Found
 	reporter finding.Reporter
+	moments  atomic.Int64
 }
+
+// now returns a moment that is later than all before it.
+func (c *check) now() moment { return moment(c.moments.Add(1)) }
 
 // Check reports a trial of each rule on each target. It returns once the tasks that it started are
 // over or cancelled. If the context ends first, the remaining trials are reported as skipped.
@@ -86,7 +97,27 @@ func Check(ctx context.Context, c *client.Client, found client.Found, options Op
 	}
 	reporter.Expect(total)
 
-	inParallel(sessions, (*session).run)
+	if options.AllowSend && len(options.Targets) == 0 {
+		found := ruleResult.At("", "No message could be sent, since the card has no interface that can be called")
+		reporter.Expect(1)
+		reporter.Report(finding.Trial{Rule: ruleResult, Findings: []finding.Finding{found}})
+	}
+
+	// The interfaces share the agent's tasks, so all finish one step before any starts the next.
+	runStage := func(current stage) {
+		inParallel(sessions, func(s *session) { s.runStage(current) })
+	}
+
+	inParallel(sessions, (*session).runMainStage)
+	runStage(stageIsolation)
+	inParallel(interfaceSessions, (*session).finishTasks)
+	runStage(stageAfterTasks)
+	runStage(stageReview)
+
+	if options.BeforeClosing != nil {
+		options.BeforeClosing()
+	}
+	runStage(stageClosing)
 }
 
 func inParallel[T any](items []T, do func(T)) {

@@ -40,11 +40,11 @@ func witnessed(t *testing.T, see func(method string, request *a2asrv.Request)) *
 	return newTester(t, serve(t, agent).URL(agent))
 }
 
-func TestWithoutSendNoMessageGoes(t *testing.T) {
+func TestWithoutSendTheCheckOnlyReads(t *testing.T) {
 	var received atomic.Int32
 	u := witnessed(t, func(method string, _ *a2asrv.Request) {
 		received.Add(1)
-		if strings.HasPrefix(method, "Send") || strings.HasPrefix(method, "Create") {
+		if !strings.HasPrefix(method, "Get") && !strings.HasPrefix(method, "List") && method != "SubscribeToTask" {
 			t.Errorf("the agent got %s", method)
 		}
 	})
@@ -56,7 +56,9 @@ func TestWithoutSendNoMessageGoes(t *testing.T) {
 	}
 
 	for _, record := range u.client.Traffic.Records("agent") { // This has those too that the agent did not admit.
-		if body, _ := record.Bodies.Request(); strings.Contains(strings.ToLower(record.URL+body), "message") {
+		body, _ := record.Bodies.Request()
+		isMalformed := strings.Contains(body, "jsonrpc") && (jsondoc.Check(body) != nil || strings.Contains(body, "NoSuch"))
+		if isMalformed || strings.Contains(strings.ToLower(record.URL+body), "message") {
 			t.Errorf("%s %s went with %s", record.Method, record.URL, body)
 		}
 	}
@@ -108,8 +110,8 @@ func TestOnlyTheChecksOwnTasksAreTouchedAndNoneIsLeftOpen(t *testing.T) {
 	}
 
 	page, _ := u.client.ListTasks(t.Context(), u.targets()[0], protocol.TaskFilter{}, protocol.Options{})
-	if want := 1 + 3*len(u.targets()); page.Total != want {
-		t.Errorf("there are %d tasks, not %d", page.Total, want)
+	if most := 1 + 5*len(u.targets()) + 4; page.Total > most {
+		t.Errorf("there are %d tasks, where the manual promises at most %d", page.Total, most)
 	}
 }
 

@@ -59,12 +59,11 @@ func candidateMessages(s *session) []protocol.Message {
 func harmlessSkills(skills []card.Skill) []card.Skill {
 	var queries, others []card.Skill
 	for _, skill := range skills {
-		title := human.Label(skill.ID) + " " + skill.Name
-		if actionVerb.MatchString(title) {
+		if isAction(skill) {
 			continue
 		}
 
-		if queryVerb.MatchString(title) {
+		if queryVerb.MatchString(skillTitle(skill)) {
 			queries = append(queries, skill)
 		} else {
 			others = append(others, skill)
@@ -73,6 +72,10 @@ func harmlessSkills(skills []card.Skill) []card.Skill {
 
 	return append(queries, others...)
 }
+
+func isAction(skill card.Skill) bool { return actionVerb.MatchString(skillTitle(skill)) }
+
+func skillTitle(skill card.Skill) string { return human.Label(skill.ID) + " " + skill.Name }
 
 // messageFromOptions builds the message that the user gave. The skill may be nil.
 func messageFromOptions(options Options, skill *card.Skill) protocol.Message {
@@ -121,9 +124,12 @@ func messagesForSkill(skill card.Skill, binding card.Binding, examples []string)
 }
 
 func newMessage(skillID string, parts ...protocol.Part) protocol.Message {
-	message := protocol.Message{FromUser: true, Parts: parts}
-	if skillID != "" {
-		message.Metadata = jsondoc.NewObject(stringMember("skillId", skillID)).String()
+	return protocol.Message{FromUser: true, Parts: parts, Metadata: skillMetadata(skillID)}
+}
+
+func skillMetadata(skillID string) string {
+	if skillID == "" {
+		return ""
 	}
-	return message
+	return jsondoc.NewObject(stringMember("skillId", skillID)).String()
 }

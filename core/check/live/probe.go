@@ -15,16 +15,18 @@ type probe struct {
 	bindings []card.Binding
 	// legacyBindings is set if the rule applies to other bindings in 0.3.
 	legacyBindings []card.Binding
-	// legacySeverity is set if 0.3 is less strict.
-	legacySeverity finding.Severity
 	stage          stage
-	// needsSend is set if the probe needs a message to be sent.
+	// needsSend is set if the probe needs more than reading.
 	needsSend bool
 	// anonymous is set if the probe needs no credentials.
 	anonymous bool
 	// needsPeer is set if the probe needs an earlier interface to compare with.
 	needsPeer bool
-	try       func(*trial)
+	// firstOnly is set if the probe runs only on the first interface.
+	firstOnly bool
+	// judgesSilence is set if the probe runs even on an interface that does not answer.
+	judgesSilence bool
+	try           func(*trial)
 }
 
 // stage orders the probes of an interface.
@@ -32,10 +34,14 @@ type stage uint8
 
 const (
 	stageMain stage = iota
+	// stageIsolation has the agent to itself.
+	stageIsolation
 	// stageAfterTasks runs once the check's tasks are over.
 	stageAfterTasks
 	// stageReview makes no more calls, and judges all the responses that came.
 	stageReview
+	// stageClosing runs after all other checks.
+	stageClosing
 )
 
 var (
@@ -44,6 +50,7 @@ var (
 	httpBindings = []card.Binding{card.JSONRPC, card.REST}
 	jsonBindings = []card.Binding{card.JSONRPC, card.REST, card.WebSocket}
 	siteBindings = []card.Binding{card.Site}
+	everyBinding = slices.Concat(allBindings, siteBindings)
 )
 
 var interfaceProbes = slices.Concat(
@@ -60,7 +67,11 @@ var interfaceProbes = slices.Concat(
 	shapeProbes,
 	turnProbes,
 	streamProbes,
+	lifecycleProbes,
+	[]probe{cancelProbe, isolationProbe},
 	pushProbes,
+	resultProbes,
+	healthProbes,
 	siteProbes,
 )
 
@@ -78,9 +89,6 @@ func collectRules() finding.Table {
 // forLegacy returns the probe as it applies to 0.3.
 func (p probe) forLegacy() probe {
 	p.Rule = p.ForLegacy()
-	if p.legacySeverity != "" {
-		p.Severity = p.legacySeverity
-	}
 	if p.legacyBindings != nil {
 		p.bindings = p.legacyBindings
 	}
@@ -94,10 +102,11 @@ func probesFor(iface card.Interface, probes []probe) []probe {
 
 	var selected []probe
 	for _, p := range probes {
-		if version == protocol.V01 && p.ID != reachProbe.ID {
+		isOwnAdvice := p.Section == ""
+		if version == protocol.V01 && p.ID != reachProbe.ID && (!isOwnAdvice || p.needsSend) {
 			continue
 		}
-		if version == protocol.V03 && p.Legacy == "" {
+		if version == protocol.V03 && p.Legacy == "" && !isOwnAdvice {
 			continue
 		}
 

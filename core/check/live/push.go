@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"a2adesk/core/base/finding"
 	"a2adesk/core/spec/protocol"
 )
@@ -15,22 +17,45 @@ var pushProbes = []probe{
 			Severity: finding.Error,
 			Section:  "§3.1.7, §3.1.8, §3.1.9",
 			Legacy:   "§7.5, §7.6, §7.7",
-			Demand:   "A push config that was created can be got and listed.",
-			Fix:      "Keep each config until its task is over or it is deleted.",
+			Demand:   "A push config can be created, and then got and listed.",
+			Fix:      "Keep each config until its task is over or it is deleted, or do not declare push notifications.",
 		},
 		needsSend: true,
 		try:       tryPushConfig,
 	},
 	{
 		Rule: finding.Rule{
-			ID:       "live-push-delete",
+			ID:       "live-push-unknown",
+			Severity: finding.Error,
+			Section:  "§3.1.8",
+			Legacy:   "§7.6",
+			Demand:   "Getting a push config that does not exist fails.",
+			Fix:      "Look the config up by its task and its id, and answer with TaskNotFoundError.",
+		},
+		try: tryUnknownPushConfig,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-push-removed",
 			Severity: finding.Error,
 			Section:  "§3.1.10",
-			Demand:   "Deleting a push config removes it, and may be repeated.",
-			Fix:      "Remove the config, and succeed if it is already gone.",
+			Demand:   "Deleting a push config removes it.",
+			Fix:      "Remove the config from the store.",
 		},
 		needsSend: true,
-		try:       tryPushDelete,
+		try:       tryPushRemoved,
+	},
+	{
+		// A warning, since a second deletion must have the same effect, but need not get the same answer.
+		Rule: finding.Rule{
+			ID:       "live-push-delete",
+			Severity: finding.Warning,
+			Section:  "§3.1.10",
+			Demand:   "Deleting a push config may be repeated.",
+			Fix:      "Succeed if the config is already gone.",
+		},
+		needsSend: true,
+		try:       tryPushDeleteAgain,
 	},
 	{
 		Rule: finding.Rule{
@@ -59,7 +84,11 @@ var pushProbes = []probe{
 // maxWebhookSkew is how much later than one webhook another may receive the same event.
 const maxWebhookSkew = 100 * time.Millisecond
 
-const reasonTaskClosedEarly = "The task was over too soon to tell, or could not be cancelled."
+const (
+	reasonNoPush          = "The card does not declare push notifications."
+	reasonNotDeleted      = "The config could not be deleted."
+	reasonTaskClosedEarly = "The task was over too soon to tell, or could not be cancelled."
+)
 
 // reportIfTaskOpen reports behaviour that is a flaw only while the task is open. Otherwise it skips the trial.
 func reportIfTaskOpen(t *trial, resp *response, format string, args ...any) {
@@ -70,8 +99,24 @@ func reportIfTaskOpen(t *trial, resp *response, format string, args ...any) {
 	t.report(resp, format, args...)
 }
 
+// checkRefusedWebhook reports a refusal, unless the agent may only be shunning a private address.
+func checkRefusedWebhook(t *trial, refusal *response) {
+	deniesPush := refusal.isError(protocol.PushNotSupported) && refusal.errorName() != "" || refusal.isUnimplemented()
+	if deniesPush || refusal.isServerError() || t.Webhooks.Settings().PublicURL != "" {
+		t.reportAt(refusal.errorNode(), "A message with a webhook gave %s, and was accepted without it",
+			refusal.outcome())
+	}
+}
+
 func tryPushConfig(t *trial) {
+	if refusal := t.firstSend().inboxRefusal; refusal != nil {
+		checkRefusedWebhook(t, refusal)
+	}
+
 	push := t.pushLifecycle()
+	if push.refusal != nil && (push.refusal.isUnimplemented() || push.taskStayedOpen()) {
+		t.reportAt(push.refusal.errorNode(), "Adding a webhook to a task gave %s", push.refusal.outcome())
+	}
 	if t.skipFor(push.skipReason) {
 		return
 	}
@@ -92,25 +137,50 @@ func tryPushConfig(t *trial) {
 	}
 }
 
-func tryPushDelete(t *trial) {
-	push := t.pushLifecycle()
-	if t.skipFor(push.skipReason) {
+func tryUnknownPushConfig(t *trial) {
+	if !t.card().Push {
+		t.skip(reasonNoPush)
 		return
 	}
 
-	for _, resp := range []*response{push.firstDelete, push.secondDelete, push.listAfterDelete} {
-		if !t.requireResponse(resp) {
-			return
+	check := func(resp *response, subject string) {
+		if t.requireResponse(resp) && !resp.refused() {
+			t.report(resp, "Getting %s gave no error", subject)
 		}
 	}
 
-	switch {
-	case push.firstDelete.refused():
+	call := unknownTaskCall(protocol.GetPush)
+	call.Push.ID = uuid.NewString()
+	check(t.do(call), "a push config of an unknown task")
+
+	if push := t.pushLifecycle(); !t.skipFor(push.skipReason) {
+		check(push.getUnknown, "a push config by an unknown id")
+	}
+}
+
+func tryPushRemoved(t *trial) {
+	push := t.pushLifecycle()
+	if t.skipFor(push.skipReason) || !t.requireResponse(push.firstDelete) || !t.requireResponse(push.listAfterDelete) {
+		return
+	}
+
+	if push.firstDelete.refused() {
 		reportIfTaskOpen(t, push.firstDelete, "Deleting the config gave %s", push.firstDelete.outcome())
-	case push.secondDelete.refused():
-		reportIfTaskOpen(t, push.secondDelete, "Deleting the config again gave %s", push.secondDelete.outcome())
-	case push.findConfig(push.listAfterDelete).URL != "":
+	} else if push.findConfig(push.listAfterDelete).URL != "" {
 		t.report(push.listAfterDelete, "The config is still listed after it was deleted")
+	}
+}
+
+func tryPushDeleteAgain(t *trial) {
+	push := t.pushLifecycle()
+	if t.skipFor(push.skipReason) || !t.requireResponse(push.firstDelete) || !t.requireResponse(push.secondDelete) {
+		return
+	}
+
+	if push.firstDelete.refused() {
+		t.skip(reasonNotDeleted)
+	} else if push.secondDelete.refused() {
+		reportIfTaskOpen(t, push.secondDelete, "Deleting the config again gave %s", push.secondDelete.outcome())
 	}
 }
 
@@ -122,7 +192,7 @@ func tryPushStops(t *trial) {
 		return
 	}
 	if push.firstDelete.refused() {
-		t.skip("The config could not be deleted.")
+		t.skip(reasonNotDeleted)
 		return
 	}
 	if !push.taskStayedOpen() {

@@ -3,6 +3,8 @@ package live
 import (
 	"cmp"
 
+	"github.com/google/uuid"
+
 	"a2adesk/core/spec/protocol"
 )
 
@@ -11,9 +13,12 @@ import (
 type pushLifecycle struct {
 	// skipReason is set if the config could not be created.
 	skipReason string
-	inbox      *inbox
+	// refusal is set if that is because the agent refused it, though it took another at the same address.
+	refusal *response
+	inbox   *inbox
 
 	get             *response
+	getUnknown      *response
 	list            *response
 	firstDelete     *response
 	secondDelete    *response
@@ -47,6 +52,8 @@ func runPushLifecycle(c caller) pushLifecycle {
 	}
 	if created.refused() {
 		push.skipReason = "Adding a second webhook to the task gave " + created.outcome() + "."
+		push.refusal = created
+		push.cancel = cancelTask(c, taskID)
 		return push
 	}
 
@@ -54,11 +61,12 @@ func runPushLifecycle(c caller) pushLifecycle {
 	byID := protocol.PushConfig{ID: cmp.Or(push.findConfig(created).ID, push.inbox.config.ID)}
 
 	push.get = do(protocol.GetPush, byID)
+	push.getUnknown = do(protocol.GetPush, protocol.PushConfig{ID: uuid.NewString()})
 	push.list = do(protocol.ListPush, protocol.PushConfig{})
 	push.firstDelete = do(protocol.DeletePush, byID)
 	push.secondDelete = do(protocol.DeletePush, byID)
 	push.listAfterDelete = do(protocol.ListPush, protocol.PushConfig{})
-	push.cancel = c.do(taskCall(taskID, protocol.CancelTask))
+	push.cancel = cancelTask(c, taskID)
 
 	return push
 }
@@ -77,5 +85,5 @@ func (p pushLifecycle) findConfig(resp *response) protocol.PushConfig {
 // taskStayedOpen reports whether the task was still open after all the calls about its config.
 // An agent may drop a config once its task is over.
 func (p pushLifecycle) taskStayedOpen() bool {
-	return p.skipReason == "" && p.cancel.succeeded() && p.cancel.state() == protocol.Canceled
+	return p.cancel != nil && p.cancel.succeeded() && p.cancel.state() == protocol.Canceled
 }

@@ -84,7 +84,7 @@ func interfaceProblem(s *session) string {
 func isNotServed(resp *response, failure *fault.Fault) bool {
 	droppedBeforeStatus := failure.Code == fault.Interrupted && resp.exchange.Status == 0
 
-	return resp.isGatewayError() ||
+	return resp.broke ||
 		failure.Code == fault.Unreachable ||
 		failure.Code == client.NotA2ASocket ||
 		droppedBeforeStatus

@@ -23,13 +23,18 @@ type response struct {
 	topic    string
 	request  client.Request
 	exchange traffic.Exchange
+	sent     moment
 	frames   []frame
+	// mask hides secrets in evidence that is taken from a frame's values.
+	mask secret.Mask
 	// err is nil if the agent ended the response cleanly.
 	err error
 	// skipReason is set if the response shows nothing about the agent, and says why.
 	skipReason string
 	// needsSignIn is one such reason.
 	needsSignIn bool
+	// broke is another: the connection failed, or what came over it was no response.
+	broke bool
 }
 
 // frame is one reply or event, masked. Its doc is nil if it is not JSON.
@@ -37,6 +42,7 @@ type frame struct {
 	text  string
 	doc   *jsondoc.Value
 	event protocol.Event
+	seen  moment
 }
 
 // notSent stands for the response to a call that was not made.
@@ -48,7 +54,7 @@ func notSent(reason string) *response {
 func (r *response) addFrame(text string, mask secret.Mask, decoder *protocol.Decoder) protocol.Event {
 	doc, _ := jsondoc.Parse(text)
 	event := decoder.Decode(r.Operation, text)
-	r.frames = append(r.frames, frame{text: mask.Apply(text), doc: doc, event: event})
+	r.frames = append(r.frames, frame{text: mask.Apply(text), doc: doc, event: event, seen: r.session.now()})
 
 	return event
 }
@@ -82,6 +88,9 @@ func (r *response) finish(exchange traffic.Exchange, err error) {
 	connectionBroke := failure.WireCode == 0 && !r.isRefusalWithoutCode(failure)
 	if exchange.Status == 0 || r.missedHandler() || connectionBroke {
 		r.skipReason = asSentence(failure.Message)
+
+		isAgentsDoing := failure.Transient() || failure.Code == fault.BadReply
+		r.broke = r.isGatewayError() || isAgentsDoing && !r.missedHandler()
 	}
 }
 
@@ -111,10 +120,10 @@ func (r *response) frameNode(f frame) node {
 	return node{Value: f.doc, evidence: f.text, topic: r.topic}
 }
 
-// lastNode is the final frame or, if there is none, the error page or the status line.
+// lastNode is the final frame or, if there is none, the error page, the status line or what went wrong.
 func (r *response) lastNode() node {
 	if len(r.frames) == 0 {
-		return node{evidence: cmp.Or(r.exchange.Page, r.exchange.StatusLine()), topic: r.topic}
+		return node{evidence: cmp.Or(r.exchange.Page, r.exchange.StatusLine(), r.skipReason), topic: r.topic}
 	}
 	return r.frameNode(r.frames[len(r.frames)-1])
 }
@@ -185,11 +194,6 @@ func (r *response) noTaskReason() string {
 	default:
 		return ""
 	}
-}
-
-// endsTurn reports whether a task in this state is over or waits for the user.
-func endsTurn(state protocol.State) bool {
-	return state.IsTerminal() || state.IsWaiting()
 }
 
 func asSentence(text string) string {

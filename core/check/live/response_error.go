@@ -119,6 +119,11 @@ func (r *response) isClientError() bool {
 	return r.hasAgentError() && !slices.Contains(serverErrorCodes, r.errorCode())
 }
 
+// isServerError reports whether the response reports a failure in the agent.
+func (r *response) isServerError() bool {
+	return r.hasAgentError() && !r.isClientError()
+}
+
 // isUnimplemented reports whether the agent does not serve the operation at all.
 func (r *response) isUnimplemented() bool {
 	if !r.hasAgentError() {

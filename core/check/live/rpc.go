@@ -22,8 +22,9 @@ var rpcProbes = []probe{
 			Demand:   "A request that is not JSON gives -32700.",
 			Fix:      "Catch the parser's failure, and answer with a JSON-RPC error whose id is null.",
 		},
-		bindings: rpcBindings,
-		try:      tryBadJSON,
+		bindings:  rpcBindings,
+		needsSend: true,
+		try:       tryBadJSON,
 	},
 	{
 		Rule: finding.Rule{
@@ -34,8 +35,9 @@ var rpcProbes = []probe{
 			Demand:   "JSON that is not a JSON-RPC 2.0 request gives -32600.",
 			Fix:      "Check jsonrpc and method before the parameters.",
 		},
-		bindings: rpcBindings,
-		try:      tryBadEnvelope,
+		bindings:  rpcBindings,
+		needsSend: true,
+		try:       tryBadEnvelope,
 	},
 	{
 		Rule: finding.Rule{
@@ -46,8 +48,9 @@ var rpcProbes = []probe{
 			Demand:   "An unknown method gives -32601.",
 			Fix:      "Answer -32601 to any method that is not served.",
 		},
-		bindings: rpcBindings,
-		try:      tryUnknownMethod,
+		bindings:  rpcBindings,
+		needsSend: true,
+		try:       tryUnknownMethod,
 	},
 	{
 		Rule: finding.Rule{
@@ -58,8 +61,9 @@ var rpcProbes = []probe{
 			Demand:   "A request without a required parameter gives -32602.",
 			Fix:      "Validate the parameters before using them.",
 		},
-		bindings: rpcBindings,
-		try:      tryBadParams,
+		bindings:  rpcBindings,
+		needsSend: true,
+		try:       tryBadParams,
 	},
 	{
 		Rule: finding.Rule{
@@ -107,8 +111,9 @@ var rpcProbes = []probe{
 			Demand:   "Unknown fields in a request are ignored.",
 			Fix:      "Let the parser skip them, so that newer clients can call.",
 		},
-		bindings: jsonBindings,
-		try:      tryUnknownFields,
+		bindings:  jsonBindings,
+		needsSend: true,
+		try:       tryUnknownFields,
 	},
 }
 

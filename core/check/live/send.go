@@ -44,7 +44,8 @@ var sendProbes = []probe{
 			Fix:      "Answer in the context that was given, or with an error.",
 		},
 		needsSend: true,
-		try:       tryOwnContext,
+		stage:     stageReview,
+		try:       reviewContexts,
 	},
 	{
 		Rule: finding.Rule{
@@ -81,19 +82,19 @@ var sendProbes = []probe{
 		try:       tryOutputs,
 	},
 	{
+		// A warning, since we cannot know what was agreed out of band.
 		Rule: finding.Rule{
 			ID:       "live-auth-required-message",
-			Severity: finding.Error,
+			Severity: finding.Warning,
 			Section:  "§7.6.1",
 			Legacy:   "§4.5",
 			Demand: "A task that needs authorization has a status message that explains it, " +
 				"unless that was agreed otherwise.",
 			Fix: "Say in the status message what is needed, and how to give it.",
 		},
-		legacySeverity: finding.Warning,
-		needsSend:      true,
-		stage:          stageReview,
-		try:            reviewAuthRequired,
+		needsSend: true,
+		stage:     stageReview,
+		try:       reviewAuthRequired,
 	},
 }
 
@@ -131,35 +132,41 @@ func reviewTaskIDs(t *trial) {
 	})
 }
 
-func tryOwnContext(t *trial) {
-	first := t.firstSend()
-	t.linkTraffic(first.response)
-	if t.skipFor(first.failureReason()) || first.ownContextRefused {
-		return
-	}
+func reviewContexts(t *trial) {
+	t.reviewSends("No answer came.", func(resp *response) bool {
+		if !resp.isNewMessage() || resp.Message.ContextID == "" {
+			return false
+		}
 
-	checkContextID(t, first.response, first.Message.ContextID, "The message's")
+		if startsWithEvent(resp) && resp.firstEvent().Kind != protocol.Unreadable {
+			checkContextID(t, resp, resp.Message.ContextID, "the message's")
+		}
+
+		return true
+	})
 }
 
-// checkContextID requires a response to be in the wanted context. The owner of that context starts the
-// finding's message.
+// checkContextID requires a response to be in the wanted context, whose owner the finding names.
 func checkContextID(t *trial, resp *response, want, owner string) {
-	got := resp.firstEvent().ContextID
-	if got == "" {
-		t.skip("The answer names no context.")
+	if len(resp.frames) == 0 {
+		t.skip("The answer is empty.")
 		return
 	}
 
-	if got != want {
-		_, event := unwrapEvent(t.session, resp.result())
-		t.reportAt(event.child("contextId"), "%s context is %q, and the answer's %q",
-			owner, excerpt(want), excerpt(got))
+	_, event := unwrapEvent(t.session, resp.payload(resp.frameNode(resp.frames[0])))
+
+	switch resp.firstEvent().ContextID {
+	case want:
+	case "":
+		t.reportAt(event.child("contextId"), "The answer has no contextId, and so has lost %s", owner)
+	default:
+		t.reportAt(event.child("contextId"), "The answer has another contextId than %s", owner)
 	}
 }
 
 func trySendWaits(t *trial) {
 	resp := t.blockingSend()
-	if !t.requireTask(resp) || endsTurn(resp.state()) {
+	if !t.requireTask(resp) || resp.state().IsSettled() {
 		return
 	}
 

@@ -24,15 +24,18 @@ type session struct {
 	topicPrefix string
 	probes      []probe
 	// peer is an earlier interface that should behave the same, if there is one.
-	peer      *session
+	peer *session
+	// isFirst is set for the first interface.
+	isFirst   bool
 	callSlots chan struct{}
-	tasks     taskTracker
 	// finishedTaskMu keeps calls about the finished task from interfering with each other.
 	finishedTaskMu sync.Mutex
 
 	mu        sync.Mutex
 	responses []*response
-	hooks     []*webhook.Hook
+	// overdue has the last word on each task that was still in progress at the time limit.
+	overdue []*response
+	hooks   []*webhook.Hook
 }
 
 // sharedSteps are calls that several trials judge. Each runs once, for the first trial that needs it.
@@ -43,6 +46,7 @@ type sharedSteps struct {
 	// baseline is GetTask for a task that does not exist, which any agent can answer without doing any work.
 	baseline      func() *response
 	taskList      func() *response
+	contextList   func() *response
 	firstSend     func() firstSend
 	streamedTask  func() streamedTask
 	blockingSend  func() *response
@@ -50,6 +54,9 @@ type sharedSteps struct {
 	finishedTask  func() finishedTask
 	pushLifecycle func() pushLifecycle
 	siteTask      func() *response
+
+	// finalLedger is for the review stage.
+	finalLedger func() ledger
 }
 
 func newSession(c *check, index int, target client.Target, earlier []*session) *session {
@@ -62,6 +69,7 @@ func newSession(c *check, index int, target client.Target, earlier []*session) *
 		subject:     target.Title(),
 		topicPrefix: fmt.Sprintf("%s/%d/", c.Topic, index+1),
 		probes:      probesFor(target.Interface, interfaceProbes),
+		isFirst:     index == 0,
 		callSlots:   make(chan struct{}, maxConcurrentCalls),
 	}
 
@@ -71,9 +79,14 @@ func newSession(c *check, index int, target client.Target, earlier []*session) *
 		s.probes = slices.DeleteFunc(s.probes, func(p probe) bool { return p.needsPeer })
 	}
 
+	if !s.isFirst {
+		s.probes = slices.DeleteFunc(s.probes, func(p probe) bool { return p.firstOnly })
+	}
+
 	s.sharedSteps = sharedSteps{
 		baseline:      runOnce(s, "reach", getUnknownTask),
 		taskList:      runOnce(s, "list", listTasks),
+		contextList:   runOnce(s, "list-context", listOwnContext),
 		firstSend:     runOnce(s, "first-task", sendFirstMessage),
 		streamedTask:  runOnce(s, "streamed-task", streamTask),
 		blockingSend:  runOnce(s, "awaited-task", sendBlocking),
@@ -81,6 +94,7 @@ func newSession(c *check, index int, target client.Target, earlier []*session) *
 		finishedTask:  runOnce(s, "finished-task", finishTask),
 		pushLifecycle: runOnce(s, "push-config", runPushLifecycle),
 		siteTask:      runOnce(s, "site-task", followSiteTask),
+		finalLedger:   sync.OnceValue(func() ledger { return s.ledger().judgeable() }),
 	}
 
 	return s
@@ -91,16 +105,32 @@ func runOnce[T any](s *session, topic string, step func(caller) T) func() T {
 	return sync.OnceValue(func() T { return step(s.newCaller(topic)) })
 }
 
-func (s *session) run() {
-	s.runStage(stageMain)
+func (s *session) runMainStage() {
+	var wg sync.WaitGroup
+	wg.Go(func() { s.runStage(stageMain) })
+
+	if s.keepsLedger() {
+		inParallel(exercises, func(e exercise) { e.run(s.newCaller(e.topic)) })
+	}
+	wg.Wait()
+}
+
+// keepsLedger reports whether the session may start tasks, and has the rules that judge them.
+func (s *session) keepsLedger() bool {
+	i := slices.IndexFunc(s.probes, func(p probe) bool { return p.ID == cancelProbe.ID })
+	return i >= 0 && cannotStartReason(s, s.probes[i]) == ""
+}
+
+// finishTasks takes a last look at the check's tasks, and leaves none open.
+func (s *session) finishTasks() {
+	if s.keepsLedger() {
+		readBack(s)
+	}
 	cancelOpenTasks(s)
 
 	for _, hook := range s.hooks {
 		hook.Close()
 	}
-
-	s.runStage(stageAfterTasks)
-	s.runStage(stageReview)
 }
 
 func (s *session) runStage(current stage) {
@@ -159,17 +189,35 @@ func (s *session) addHook(hook *webhook.Hook) {
 	s.hooks = append(s.hooks, hook)
 }
 
-// reviewableResponses returns the responses so far that came from the agent itself, and so can be judged.
-func (s *session) reviewableResponses() []*response {
+func (s *session) addOverdueTask(last *response) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	var reviewable []*response
-	for _, resp := range s.responses {
-		if !resp.skipReview && len(resp.frames) > 0 && !resp.missedHandler() {
-			reviewable = append(reviewable, resp)
-		}
-	}
+	s.overdue = append(s.overdue, last)
+}
 
-	return reviewable
+func (s *session) overdueTasks() []*response {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	return slices.Clone(s.overdue)
+}
+
+func (s *session) allResponses() []*response {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	return slices.Clone(s.responses)
+}
+
+// ledger returns what is known so far of the check's tasks.
+func (s *session) ledger() ledger {
+	return newLedger(s.allResponses())
+}
+
+// reviewableResponses returns the responses so far that came from the agent itself, and so can be judged.
+func (s *session) reviewableResponses() []*response {
+	return slices.DeleteFunc(s.allResponses(), func(resp *response) bool {
+		return resp.skipReview || len(resp.frames) == 0 || resp.missedHandler()
+	})
 }

@@ -3,9 +3,7 @@ package live
 import (
 	"net/http"
 	"path"
-	"time"
 
-	"a2adesk/core/base/clock"
 	"a2adesk/core/base/finding"
 	"a2adesk/core/spec/protocol"
 )
@@ -67,8 +65,8 @@ var siteProbes = []probe{
 			ID:       "live-site-result",
 			Severity: finding.Error,
 			Section:  siteConvention,
-			Demand:   "A completed task gives its result.",
-			Fix:      "Serve it at /a2a/tasks/{id}/result.",
+			Demand:   "A task completes, and gives its result.",
+			Fix:      "Serve it at /a2a/tasks/{id}/result. If the input was at fault, choose another skill to check.",
 		},
 		bindings:  siteBindings,
 		needsSend: true,
@@ -121,21 +119,12 @@ func followSiteTask(c caller) *response {
 		return created
 	}
 
-	deadline := time.Now().Add(c.TaskTimeout)
-	pause := 50 * time.Millisecond
-
-	for {
-		status := c.do(taskCall(id, protocol.GetTask))
-		inProgress := status.state() == protocol.Submitted || status.state() == protocol.Working
-		if !status.succeeded() || !inProgress || time.Now().Add(pause).After(deadline) {
-			return status
-		}
-
-		if err := clock.Sleep(c.ctx, clock.System, pause); err != nil {
-			return status
-		}
-		pause = min(2*pause, time.Second)
+	last := pollTask(c, id, c.TaskTimeout, isNotInProgress)
+	if isInProgress(last.state()) {
+		c.addOverdueTask(last)
 	}
+
+	return last
 }
 
 // requireSiteTask reports whether the result of followSiteTask can be judged, and skips the trial if not.
@@ -168,7 +157,11 @@ func trySiteStatus(t *trial) {
 
 func trySiteResult(t *trial) {
 	status := t.siteTask()
-	if !requireSiteTask(t, status) {
+	if !t.requireResponse(status) {
+		return
+	}
+	if status.refused() || isDeclined(status.state()) {
+		t.report(status, "The task was refused or failed, and so gave no result")
 		return
 	}
 	if status.state() != protocol.Completed {

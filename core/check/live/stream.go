@@ -168,6 +168,12 @@ func requireSubscription(t *trial) (stream *response, ok bool) {
 }
 
 func trySubscribeStart(t *trial) {
+	task := t.streamedTask()
+	if task.afterRefusal != nil && isInProgress(task.afterRefusal.state()) {
+		t.reportAt(task.subscriber.errorNode(), "Subscribing to a task in progress gave %s", task.subscriber.outcome())
+		return
+	}
+
 	if stream, ok := requireSubscription(t); ok {
 		checkStartsWithTask(t, stream, "subscription")
 	}
@@ -195,12 +201,12 @@ func tryStreamsAgree(t *trial) {
 	}
 
 	switch {
-	case endsTurn(subscriber.firstEvent().Status.State):
+	case subscriber.firstEvent().Status.State.IsSettled():
 		t.skip(reasonTooFastToSubscribe)
 	case closedEarly(subscriber, original) || closedEarly(original, subscriber):
 		t.report(subscriber, "The first stream ended when the task was %s, and a subscriber's when it was %s",
 			original.state(), subscriber.state())
-	case errors.Is(subscriber.err, errTimedOut) && endsTurn(original.state()):
+	case errors.Is(subscriber.err, errTimedOut) && original.state().IsSettled():
 		t.report(subscriber, "A subscriber was never told that the task was %s", original.state())
 	case t.requireResponse(subscriber):
 		compareUpdates(t, updatesIn(original), updatesIn(subscriber))
@@ -209,7 +215,7 @@ func tryStreamsAgree(t *trial) {
 
 // closedEarly reports whether the agent closed a stream before the end of the turn, which the other stream reached.
 func closedEarly(stream, other *response) bool {
-	return stream.err == nil && !endsTurn(stream.state()) && endsTurn(other.state())
+	return stream.err == nil && !stream.state().IsSettled() && other.state().IsSettled()
 }
 
 // compareUpdates aligns the two lists at their ends, since the subscriber joined late.

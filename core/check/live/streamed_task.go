@@ -13,6 +13,8 @@ const reasonNoStreaming = "The card does not declare streaming."
 type streamedTask struct {
 	original   *response
 	subscriber *response
+	// afterRefusal is the task as it stood after the subscriber was refused. It is nil if that was not.
+	afterRefusal *response
 	// timedOut is set if the task took too long, and had to be cancelled.
 	timedOut bool
 }
@@ -33,10 +35,17 @@ func streamTask(c caller) streamedTask {
 	streamEnded := make(chan struct{})
 	expired := time.After(c.TaskTimeout)
 
-	subscribe := func(keepReading bool) *response {
+	subscribe := func(readsOn bool) *response {
 		call := taskCall(taskID, protocol.Subscribe)
-		call.onEvent = func(protocol.Event) bool { return keepReading }
+		call.onEvent = func(protocol.Event) bool { return readsOn }
 		return c.do(call)
+	}
+
+	watch := func() {
+		task.subscriber = subscribe(true)
+		if task.subscriber.hasAgentError() && !startsWithEvent(task.subscriber) {
+			task.afterRefusal = c.do(taskCall(taskID, protocol.GetTask))
+		}
 	}
 
 	cancelOnTimeout := func() {
@@ -44,23 +53,23 @@ func streamTask(c caller) streamedTask {
 		case <-streamEnded:
 		case <-expired:
 			task.timedOut = true
-			c.do(taskCall(taskID, protocol.CancelTask))
+			if last := c.do(taskCall(taskID, protocol.GetTask)); isInProgress(last.state()) {
+				c.addOverdueTask(last)
+			}
+			cancelTask(c, taskID)
 		}
 	}
 
 	var wg sync.WaitGroup
-	call := c.firstSend().repeatCall()
-	call.Operation = protocol.Stream
-	call.ReturnImmediately = false
-	call.onEvent = func(event protocol.Event) bool {
+	call := c.firstSend().repeatCall().streamed(func(event protocol.Event) bool {
 		if taskID == "" && event.TaskID != "" && event.Kind != protocol.MessageEvent {
 			taskID = event.TaskID
-			wg.Go(func() { task.subscriber = subscribe(true) })
+			wg.Go(watch)
 			wg.Go(func() { subscribe(false) })
 			wg.Go(cancelOnTimeout)
 		}
 		return true
-	}
+	})
 
 	task.original = c.do(call)
 	close(streamEnded)

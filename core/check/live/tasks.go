@@ -17,22 +17,34 @@ type firstSend struct {
 	noInboxReason string
 	// ownContextRefused is set if the agent accepted the message only without a context id from us.
 	ownContextRefused bool
+	// inboxRefusal is set if the agent accepted the message only without the webhook.
+	inboxRefusal *response
+	// untried are the candidates that were not needed.
+	untried []protocol.Message
 }
 
 // sendFirstMessage looks for a message that starts a task. A reply that is only a message leaves nothing
 // to clean up.
 func sendFirstMessage(c caller) firstSend {
-	var first firstSend
-	first.inbox, first.noInboxReason = openInbox(c)
+	var unsent firstSend
+	unsent.inbox, unsent.noInboxReason = openInbox(c)
 
-	for _, message := range candidateMessages(c.session) {
-		first.send(c, message)
-		if first.firstEvent().Kind != protocol.MessageEvent {
+	var best firstSend
+	candidates := candidateMessages(c.session)
+	for i, message := range candidates {
+		attempt := unsent
+		attempt.send(c, message)
+		if best.response == nil || attempt.succeeded() {
+			best = attempt
+		}
+
+		if !attempt.refused() && attempt.firstEvent().Kind != protocol.MessageEvent {
+			best.untried = candidates[i+1:]
 			break
 		}
 	}
 
-	return first
+	return best
 }
 
 // send sends a message with a context id and a webhook, and again without whichever the agent refuses.
@@ -47,6 +59,7 @@ func (f *firstSend) send(c caller, message protocol.Message) {
 		{},
 	}
 
+	var inboxRefusal *response
 	for _, attempt := range attempts {
 		if attempt.withInbox && f.inbox == nil {
 			continue
@@ -68,12 +81,16 @@ func (f *firstSend) send(c caller, message protocol.Message) {
 			return
 		}
 		if f.refused() {
+			if attempt.withInbox {
+				inboxRefusal = f.response
+			}
 			continue
 		}
 
 		f.ownContextRefused = !attempt.withContext
 		if !attempt.withInbox && f.inbox != nil {
 			f.inbox = nil
+			f.inboxRefusal = inboxRefusal
 			f.noInboxReason = "The agent refused the webhook, as §13.2 advises for a private address."
 		}
 
@@ -83,8 +100,14 @@ func (f *firstSend) send(c caller, message protocol.Message) {
 
 // repeatCall returns a call that sends the accepted message again, in a new context.
 func (f firstSend) repeatCall() testCall {
-	call := sendCall(f.Message)
-	if call.Message.ContextID != "" {
+	return f.newCall(f.Message)
+}
+
+// newCall returns a call that sends a message in a new context, which it names if the agent allows that.
+func (f firstSend) newCall(message protocol.Message) testCall {
+	call := sendCall(message)
+	call.Message.ContextID = ""
+	if f.Message.ContextID != "" {
 		call.Message.ContextID = uuid.NewString()
 	}
 	return call
@@ -111,10 +134,7 @@ func sendBlocking(c caller) *response {
 		return notSent("The agent's task takes longer than the check waits.")
 	}
 
-	call := first.repeatCall()
-	call.ReturnImmediately = false
-
-	return c.do(call)
+	return c.do(first.repeatCall().awaited())
 }
 
 // finishedTask is one of the check's tasks that is over. If there is none, skipReason says why.
@@ -145,7 +165,7 @@ func finishTask(c caller) finishedTask {
 		task.state = c.do(taskCall(task.taskID, protocol.GetTask)).state()
 	}
 	if !task.state.IsTerminal() {
-		task.state = c.do(taskCall(task.taskID, protocol.CancelTask)).state()
+		task.state = cancelTask(c, task.taskID).state()
 	}
 	if !task.state.IsTerminal() {
 		task.skipReason = "No task finished, and none could be cancelled."
@@ -171,20 +191,21 @@ func sendFollowUps(c caller) followUps {
 		return followUps{wrongContext: notSent(reason), noContext: notSent(reason)}
 	}
 
-	reply := func(contextID string) *response {
-		call := sendCall(waiting.Message)
+	// For the ledger, which wants to see the task still waiting.
+	c.do(taskCall(waiting.taskID(), protocol.GetTask))
+
+	reply := func(contextID string) testCall {
+		call := sendCall(waiting.Message).awaited()
 		call.Message.TaskID = waiting.firstEvent().TaskID
 		call.Message.ContextID = contextID
-		call.ReturnImmediately = false
-
-		return c.do(call)
+		return call
 	}
 
-	sent := followUps{wrongContext: reply(uuid.NewString())}
+	sent := followUps{wrongContext: c.do(reply(uuid.NewString()).expecting(protocol.InvalidParams))}
 	if sent.wrongContext.succeeded() {
 		sent.noContext = notSent("The task took a message in the wrong context, and so no longer waits for one.")
 	} else {
-		sent.noContext = reply("")
+		sent.noContext = c.do(reply(""))
 	}
 
 	return sent

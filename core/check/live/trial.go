@@ -16,7 +16,7 @@ const (
 	maxExcerptLength = 120
 
 	reasonCancelled      = "The check was cancelled."
-	reasonSendNotAllowed = "It needs a message to be sent, which a real agent may act on."
+	reasonSendNotAllowed = "It needs more than reading, which only a live check does."
 )
 
 // trial is one probe running on one interface.
@@ -59,7 +59,7 @@ func cannotStartReason(s *session, p probe) string {
 		return reasonCancelled
 	case p.needsSend && !s.AllowSend:
 		return reasonSendNotAllowed
-	case isCardSession || testsReach:
+	case isCardSession || testsReach || p.judgesSilence:
 		return ""
 	case s.baseline().needsSignIn && p.anonymous:
 		return ""

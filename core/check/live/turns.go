@@ -92,7 +92,7 @@ func tryInferredContext(t *trial) {
 		return
 	}
 
-	checkContextID(t, resp, t.blockingSend().firstEvent().ContextID, "The task's")
+	checkContextID(t, resp, t.blockingSend().firstEvent().ContextID, "the task's")
 }
 
 // callFinishedTask makes a call about a finished task. If there is no such task, or the agent has discarded it,

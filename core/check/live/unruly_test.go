@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -90,6 +89,9 @@ func TestAnUnrulyAgentNeitherHangsNorCrashesTheCheck(t *testing.T) {
 
 			u := newTester(t, hosttest.Start(t))
 			r := u.check(live.Options{AllowSend: true, TaskTimeout: 400 * time.Millisecond, Targets: u.movedTo(server)[:1]})
+			if len(r.findings()) == 0 {
+				t.Error("it has no finding")
+			}
 			for _, id := range []string{"live-task-not-found", "live-rpc-unknown-method", "live-send-waits", "live-list-fields", "live-push-config"} {
 				if slices.Contains(r.rules(passed), id) {
 					t.Errorf("%s passed", id)
@@ -99,11 +101,10 @@ func TestAnUnrulyAgentNeitherHangsNorCrashesTheCheck(t *testing.T) {
 	}
 }
 
-func TestAGatewayThatLimitsTheRateGivesSkipsAndNoFindings(t *testing.T) {
-	var calls atomic.Int32
+func TestAGatewayThatLimitsTheRateIsNotBlamedOnTheAgent(t *testing.T) {
 	limiting := twist{
 		head: func(c *call) {
-			if calls.Add(1) > 6 {
+			if c.name != "GetTask" && !strings.HasSuffix(c.name, theCard) {
 				c.status = http.StatusTooManyRequests
 				c.reply.Set("Content-Type", "application/json")
 			}
@@ -116,7 +117,7 @@ func TestAGatewayThatLimitsTheRateGivesSkipsAndNoFindings(t *testing.T) {
 		},
 	}
 
-	broken{twists: []twist{limiting}, bindings: []card.Binding{card.JSONRPC, card.REST}}.check(t).wantClean(t)
+	broken{twists: []twist{limiting}, bindings: []card.Binding{card.JSONRPC, card.REST}}.check(t).wantFailed(t, "live-result")
 }
 
 func TestAFindingPointsIntoItsMaskedFrame(t *testing.T) {

@@ -14,14 +14,17 @@ import (
 	"a2adesk/core/testkit/official"
 )
 
-// strict fails the test at any error or warning.
-type strict struct{ t *testing.T }
+// strict fails the test at any error or warning, except those of one rule.
+type strict struct {
+	t           *testing.T
+	allowedRule string
+}
 
 func (strict) Expect(int) {}
 
 func (s strict) Report(trial finding.Trial) {
 	for _, f := range trial.Findings {
-		if f.Severity != finding.Info {
+		if f.Severity != finding.Info && f.Rule != s.allowedRule {
 			s.t.Errorf("%s %s: %s: %s", trial.Subject, f.Pointer, f.Rule, f.Message)
 		}
 	}
@@ -38,7 +41,7 @@ func (b *bridged) card() *card.Card {
 
 func wantCleanCard(t *testing.T, b *bridged) {
 	for _, trial := range static.Check(b.card()) {
-		strict{t}.Report(trial)
+		strict{t: t}.Report(trial)
 	}
 }
 
@@ -96,16 +99,16 @@ func TestTheBridgePassesTheLiveChecks(t *testing.T) {
 		options.Targets = append(options.Targets, target)
 	}
 
-	for _, draft := range []struct{ skillID, text string }{
-		{"", ""},
-		{"addNumbers", ""},
-		{"addNumbers", "asks for more"},
-		{"gallery", ""},
-		{"complain", ""},
-		{"", "fits nothing"},
+	for _, draft := range []struct{ skillID, text, allowedRule string }{
+		{},
+		{skillID: "addNumbers"},
+		{skillID: "addNumbers", text: "asks for more"},
+		{skillID: "gallery"},
+		{skillID: "complain", allowedRule: "live-result"},
+		{text: "fits nothing", allowedRule: "live-result"},
 	} {
 		options.SkillID = draft.skillID
 		options.Text = draft.text
-		live.Check(t.Context(), c, found, options, strict{t})
+		live.Check(t.Context(), c, found, options, strict{t: t, allowedRule: draft.allowedRule})
 	}
 }

@@ -17,6 +17,8 @@ type Bug struct {
 	Rules []string
 	// Hangs is set if only a time limit can show the bug, so that its test needs a short one.
 	Hangs bool
+	// NeedsV1 is set if the bug is in something that 0.3 does not have.
+	NeedsV1 bool
 
 	// Enforces returns the input schema that the agent really applies, given the one on its card.
 	Enforces func(published *jsondoc.Value) *jsondoc.Value

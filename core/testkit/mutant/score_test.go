@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/check"
 	"a2adesk/core/check/contract"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/mutant"
 )
 
@@ -24,6 +25,7 @@ const (
 // tables gives each table of bugs the group of checks that must find them.
 var tables = map[check.Group][]mutant.Bug{
 	check.Contract: mutant.InputBugs,
+	check.Protocol: mutant.BehaviourBugs,
 }
 
 func TestTheCorrectAgentIsClean(t *testing.T) {
@@ -62,6 +64,10 @@ func onEveryInterface(t *testing.T, bug mutant.Bug, groups []check.Group, judge 
 	}
 
 	for i, target := range client.AllTargets(found.Card) {
+		if bug.NeedsV1 && target.Dialect() != protocol.V10 {
+			continue
+		}
+
 		plan := check.Plan{
 			Found:       found,
 			Groups:      groups,

@@ -41,7 +41,8 @@ func (v *View) confirmLiveChecks() {
 	title := "Send test messages to " + human.Line(v.agent.Name(), 60) + "?"
 	warning := "They go to " + plan.Target.URL + ", and a real agent may act on them. " +
 		"The checks touch only the tasks that they create, and cancel those left open."
-	taskCount := "Up to three tasks per interface, on " + human.Count(len(plan.Targets), "interface") + "."
+	taskCount := "About five tasks per interface, on " + human.Count(len(plan.Targets), "interface") +
+		", and nine per skill to test concurrency."
 
 	text := kit.NewInput("An example from the card")
 	skillField := kit.Labelled("Skill", options.newSkillPicker())
