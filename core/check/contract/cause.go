@@ -21,6 +21,8 @@ type breadth int
 
 const (
 	thisChoice breadth = iota
+	// sameLength is for a text that fails by its length alone.
+	sameLength
 	// anyOtherText is for a field that takes only the names that the agent knows.
 	anyOtherText
 	// anyValue is for a field that fails whenever it is given.
@@ -33,6 +35,8 @@ func (t term) covers(c *choice) bool {
 		return false
 	case t.breadth == anyValue:
 		return c.value.Kind() > jsondoc.Null
+	case t.breadth == sameLength:
+		return c.value.Kind() == jsondoc.String && c.length() == t.choice.length()
 	case t.breadth == anyOtherText:
 		return c.value.Kind() == jsondoc.String && c != c.slot.ordinary
 	default:
@@ -81,6 +85,11 @@ func (c cause) pointers() []string {
 
 func (c cause) has(kind choiceKind) bool {
 	return slices.ContainsFunc(c, func(t term) bool { return t.choice.kind == kind })
+}
+
+// isListed reports whether the cause has only values that the schema offers in so many words.
+func (c cause) isListed() bool {
+	return !slices.ContainsFunc(c, func(t term) bool { return t.choice.kind != listed || t.breadth != thisChoice })
 }
 
 // relatesFields reports whether the cause may be a rule between fields, which a schema cannot state: that two texts

@@ -52,15 +52,18 @@ func TestEachAnswerIsJudged(t *testing.T) {
 		"refuses all":         {stayInput, refuses, refuses, "skipped valid-refused"},
 		"always fails":        {stayInput, ends("FAILED"), refuses, "no-result passed"},
 		"always asks":         {stayInput, ends("INPUT_REQUIRED"), ends("INPUT_REQUIRED"), "no-result passed skipped"},
-		"wrong result":        {stayInput, completes(`[{"data":{"total":"5"}}]`), refuses, "passed result-breaks-schema"},
+		"wrong result":        {stayInput, wrongTotal, refuses, "passed result-breaks-schema"},
 		"no data":             {stayInput, says("Five"), refuses, "passed result-has-no-data"},
+		"always apologises":   {stayInput, says("Sorry, no."), refuses, "no-result passed"},
+		"ends in a KeyError":  {stayInput, says("KeyError: 'x'"), refuses, "passed valid-crashes"},
 		"needs a sign-in":     {stayInput, page(401, ""), refuses, "not-tried skipped"},
 	} {
 		h := newHarness(t, serve(t, stayCard, tc.own, tc.valid, tc.invalid).URL)
 		trials := h.check(t.Context(), Options{})
 
 		// Whether the budget for a skill without results covers every choice is beside the point.
-		trials = slices.DeleteFunc(trials, func(trial finding.Trial) bool { return strings.Contains(trial.Skipped, "gave a result") })
+		wasSpared := func(trial finding.Trial) bool { return strings.Contains(trial.Skipped, "gave a result") }
+		trials = slices.DeleteFunc(trials, wasSpared)
 
 		got := verdicts(trials)
 		tripped += " " + got + " "

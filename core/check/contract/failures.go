@@ -193,15 +193,13 @@ func ruleFor(f failure, found cause, isOnlyAtLimit bool) finding.Rule {
 		return ruleValidCrashes
 	case kind == hung || kind == dropped:
 		return ruleNoAnswer
-	case found.has(madeUp), found.relatesFields(f.row):
+	case found.has(madeUp) && !isOnlyAtLimit, found.relatesFields(f.row):
 		return ruleBoundaryDeclined
 	case kind == refused:
 		return ruleValidRefused
-	case kind == rejected && len(found) > 1:
-		return ruleBoundaryDeclined
-	case found.has(characters), isOnlyAtLimit, f.got.evidence == "" && kind == failed:
+	case kind == failed, isOnlyAtLimit:
 		return ruleValidDeclined
-	case found.has(extreme):
+	case len(found) > 1, found.has(extreme):
 		return ruleBoundaryDeclined
 	default:
 		return ruleValidDeclined
@@ -215,26 +213,36 @@ func (t *tester) reportFailures() {
 		rule := ruleFor(f, nil, false)
 
 		// If every input was turned down, the finding is that there was no result.
-		if !isListed && rule.ID != ruleValidDeclined.ID && (f.symptom.hidesTheRest() || t.isNewResultFault(f.symptom)) {
+		isTurnedDown := rule.ID == ruleValidDeclined.ID || f.got.kind == completed && !f.got.isResult()
+		if !isListed && !isTurnedDown && (f.symptom.hidesTheRest() || t.isNewResultFault(f.symptom)) {
 			t.diagnoses = append(t.diagnoses, &diagnosis{failure: f, rule: rule})
 		}
 	}
 
 	for _, d := range t.diagnoses {
+		if t.isPoliteRefusal(d) {
+			d.rule = ruleBoundaryDeclined
+		}
+
 		trial := t.trial(d.rule, d.title, d.row.input(), d.got)
 		trial.Findings = []finding.Finding{d.finding()}
 		t.report(trial)
 	}
 }
 
+// isPoliteRefusal reports whether a text in place of data is the agent's way to turn down an unusual value.
+func (t *tester) isPoliteRefusal(d *diagnosis) bool {
+	refusesInText := func(v invalidVerdict) bool { return v.broken == nil && v.got.result.isOnlyText() }
+	isRefusal := d.got.result.turnsDown() || slices.ContainsFunc(t.invalidVerdicts, refusesInText)
+
+	isText := d.symptom.fault == missingData && d.got.result.isOnlyText()
+	return isText && isRefusal && len(d.causes) > 0 && !d.causes[0].isListed()
+}
+
 func (d *diagnosis) finding() finding.Finding {
-	var pointer, message string
+	var pointer, condition, message string
 	if len(d.causes) > 0 {
 		pointer = d.causes[0].pointers()[0]
-	}
-
-	condition := ""
-	if len(d.causes) > 0 {
 		condition = " when " + d.title
 	}
 
@@ -242,8 +250,8 @@ func (d *diagnosis) finding() finding.Finding {
 	case d.symptom.fault == missingData:
 		message = "The skill has an output schema, but no result holds data" + condition
 	case d.symptom.kind == completed:
-		problems := d.got.result.problems
-		problem := problems[slices.IndexFunc(problems, func(p schema.Problem) bool { return faultOf(p) == d.symptom.fault })]
+		isSymptom := func(p schema.Problem) bool { return faultOf(p) == d.symptom.fault }
+		problem := d.got.result.problems[slices.IndexFunc(d.got.result.problems, isSymptom)]
 
 		pointer = problem.Pointer
 		where := cmp.Or(pointer, "its root")
@@ -281,11 +289,10 @@ func (d *diagnosis) postscript() string {
 	var others []string
 	for i, other := range d.causes {
 		hasSameFields := func(earlier cause) bool { return slices.Equal(earlier.pointers(), other.pointers()) }
-		isListedValue := !slices.ContainsFunc(other, func(t term) bool { return t.choice.kind != listed || t.breadth != thisChoice })
 
 		switch {
 		case i == 0:
-		case isListedValue:
+		case other.isListed():
 			others = append(others, other.describe())
 		case !slices.ContainsFunc(d.causes[:i], hasSameFields):
 			others = append(others, other.describeFields())

@@ -70,7 +70,6 @@ func findings(trials []finding.Trial) []string {
 
 func TestAFailureIsShrunkAndListedOnce(t *testing.T) {
 	crash := errs(-32603)
-	wrongTotal := completes(`[{"data":{"total":"5"}}]`)
 	isOtherCity := func(in *jsondoc.Value) bool { return in.Get("city").Str() != "Oslo" }
 	seatsAbove := func(seats float64) func(*jsondoc.Value) bool {
 		return func(in *jsondoc.Value) bool { return floatOf(in.Get("seats")) > seats }
@@ -91,7 +90,7 @@ func TestAFailureIsShrunkAndListedOnce(t *testing.T) {
 		},
 		"a list's length": {
 			when(crash, func(in *jsondoc.Value) bool { return in.Get("names").Len() > 1 }),
-			[]string{`valid-crashes {"city":"Oslo","seats":1,"names":["Sample names","Sample names"]}`},
+			[]string{`valid-crashes {"city":"Oslo","seats":1,"names":["Sample names","Sample names 2"]}`},
 		},
 		"a missing field": {
 			when(crash, func(in *jsondoc.Value) bool { return in.Get("class") == nil }),
@@ -102,7 +101,10 @@ func TestAFailureIsShrunkAndListedOnce(t *testing.T) {
 				if in.Get("flexible") != nil {
 					return crash
 				}
-				return when(wrongTotal, func(in *jsondoc.Value) bool { return mentions("third")(in) && seatsAbove(89)(in) })(in)
+				if mentions("third")(in) && seatsAbove(89)(in) {
+					return wrongTotal
+				}
+				return nil
 			},
 			[]string{
 				`valid-crashes {"city":"Oslo","seats":1,"flexible":true}`,
@@ -117,9 +119,27 @@ func TestAFailureIsShrunkAndListedOnce(t *testing.T) {
 			when(endsSaying("FAILED", "KeyError: 'second'"), mentions("second")),
 			[]string{`valid-crashes {"city":"Oslo","seats":1,"class":"second"}`},
 		},
-		"an unknown name": {when(errs(-32602), isOtherCity), []string{`boundary-declined {"city":"Other words","seats":1}`}},
-		"a business rule": {when(ends("REJECTED"), seatsAbove(89.5)), []string{`valid-declined {"city":"Oslo","seats":90}`}},
-		"a polite reply":  {when(completes(agenttest.TextParts("Which city do you mean?")), isOtherCity), nil},
+		"an unknown name": {
+			when(errs(-32602), isOtherCity),
+			[]string{`boundary-declined {"city":"Other words","seats":1}`},
+		},
+		"a business rule": {
+			when(ends("REJECTED"), seatsAbove(89.5)),
+			[]string{`valid-declined {"city":"Oslo","seats":90}`},
+		},
+		"a failure on many seats": {
+			when(ends("FAILED"), seatsAbove(41)),
+			[]string{`valid-declined {"city":"Oslo","seats":42}`},
+		},
+		"an apology": {
+			when(says("Sorry, I do not know that city."), isOtherCity),
+			[]string{`boundary-declined {"city":"Other words","seats":1}`},
+		},
+		"text in place of data": {
+			when(says("It costs five."), seatsAbove(41)),
+			[]string{`result-has-no-data {"city":"Oslo","seats":42}`},
+		},
+		"a polite reply": {when(completes(agenttest.TextParts("Which city do you mean?")), isOtherCity), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -210,7 +230,17 @@ func TestSkillsShareTheBudget(t *testing.T) {
 func TestACheckWithNoTimeDoesNotPass(t *testing.T) {
 	h := serveTrips(t, func(*jsondoc.Value) behaviour { return nil })
 
-	if got := verdicts(h.check(t.Context(), Options{Budget: Budget{Time: -time.Second}})); got != "not-tried" || h.calls > 0 {
+	trials := h.check(t.Context(), Options{Budget: Budget{Time: -time.Second}})
+	if got := verdicts(trials); got != "not-tried" || h.calls > 0 {
 		t.Errorf("got %s after %d calls", got, h.calls)
+	}
+}
+
+func TestALanguageModelThatTurnsOddInputsDownInWordsIsClean(t *testing.T) {
+	strict := strings.Replace(tripInput, `"maximum":90`, `"maximum":40`, 1)
+	h := newHarness(t, serve(t, tripCard, strict, works, says("That is not something for me.")).URL)
+
+	if got := verdicts(h.check(t.Context(), Options{})); got != "boundary-declined passed" {
+		t.Errorf("got %s: %q", got, findings(h.trials))
 	}
 }

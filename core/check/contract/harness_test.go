@@ -162,7 +162,10 @@ func hangs(r agenttest.Reply) {
 	<-r.Disconnected
 }
 
-var works = completes(`[{"data":{"total":5}}]`)
+var (
+	works      = completes(`[{"data":{"total":5}}]`)
+	wrongTotal = completes(`[{"data":{"total":"5"}}]`)
+)
 
 // serve starts an agent that behaves in one way if its own schema passes the input, and otherwise in another.
 func serve(t *testing.T, published, own string, valid, invalid behaviour) *agenttest.Agent {

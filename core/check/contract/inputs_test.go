@@ -316,7 +316,8 @@ func TestEveryInputIsWhatItClaims(t *testing.T) {
 		verify(t, plan)
 
 		again := planFor(t, text, seed)
-		if fmt.Sprint(again.validInputs(), again.invalidTitles()) != fmt.Sprint(plan.validInputs(), plan.invalidTitles()) {
+		describe := func(p skillPlan) string { return fmt.Sprint(p.validInputs(), p.invalidTitles()) }
+		if describe(again) != describe(plan) {
 			t.Fatal("the same seed gave other inputs")
 		}
 	})
@@ -420,5 +421,21 @@ func BenchmarkPlan(b *testing.B) {
 				b.ReportMetric(float64(planFor(b, text, 1).calls()), "calls")
 			}
 		})
+	}
+}
+
+func TestAWideSchemaIsCutOffAndSaysWhere(t *testing.T) {
+	fields := make([]string, maxSlots+10)
+	for i := range fields {
+		fields[i] = fmt.Sprintf(`"f%d":{"type":"boolean"}`, i)
+	}
+
+	m, err := newModel(t.Context(), load(t, `{"properties":{`+strings.Join(fields, ",")+`}}`), nil, 1, today)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	if got := m.minimal.input().String(); got != "{}" || len(m.omissions) != 11 || m.omissions[10].title != "f209" {
+		t.Errorf("the smallest input is %s, without %v", got, m.omissions)
 	}
 }

@@ -15,7 +15,6 @@ import (
 const (
 	notAChoice       = "not-a-choice"
 	notAChoiceRemark = "which is not one of the choices"
-	unknownField     = "unknownField"
 )
 
 // wrongTypeValues are values that no framework coerces, as many would coerce "5" to a number or 5 to a string.
@@ -65,7 +64,9 @@ func (b *breaker) breakEnum(n node, choices []schema.Choice) {
 	// A condition may leave only some of the field's choices.
 	if others := otherChoices(n.shape, choices); len(others) > 0 {
 		n.path += others[0].String()
-		b.try(n, attempt{keyword: "enum", remark: "which is ruled out here", showsValue: true, values: these(others...)})
+
+		const remark = "which is ruled out here"
+		b.try(n, attempt{keyword: "enum", remark: remark, showsValue: true, values: these(others...)})
 	}
 }
 
@@ -78,8 +79,8 @@ func otherChoices(shape schema.Shape, choices []schema.Choice) []*jsondoc.Value 
 		}
 
 		for _, value := range firstN(enum.Items(), maxEnumValues) {
-			isAllowed := slices.ContainsFunc(choices, func(c schema.Choice) bool { return jsondoc.Equal(c.Value, value) })
-			if !isAllowed && value.Kind() != jsondoc.Null {
+			isValue := func(c schema.Choice) bool { return jsondoc.Equal(c.Value, value) }
+			if !slices.ContainsFunc(choices, isValue) && value.Kind() != jsondoc.Null {
 				others = append(others, value)
 			}
 		}
@@ -222,151 +223,29 @@ func corrupt(valid string) []*jsondoc.Value {
 	).Items()
 }
 
-func (b *breaker) breakList(n node) {
-	allowed := n.shape.ItemCount()
-	itemsOf := func(length int) []*jsondoc.Value {
-		items := b.extend(n.shape, n.name, n.value.Items(), length)
-		if len(items) == length-1 && n.shape.Item(len(items)).Types() == 0 { // Past a tuple, any value is too many.
-			items = append(items, jsondoc.NewString("sample"))
-		}
-
-		return firstN(items, length)
-	}
-
-	b.breakSize(n, allowed, measure{
-		keywordSuffix: "Items",
-		unit:          "item",
-		largest:       maxItems,
-		resize:        func(length int) []*jsondoc.Value { return []*jsondoc.Value{jsondoc.NewArray(itemsOf(length)...)} },
-	})
-
-	if n.shape.Unique() && allowed.Min <= maxItems {
-		b.try(n, attempt{keyword: "uniqueItems", remark: "has the same item twice", values: func() []*jsondoc.Value {
-			distinct := jsondoc.NewArray(itemsOf(max(allowed.Min-1, 1))...)
-			if distinct.Len() == 0 {
-				return nil
-			}
-
-			return []*jsondoc.Value{appendItem(distinct, distinct.Item(0))}
-		}})
-	}
-
-	for _, contains := range n.shape.Values("contains") {
-		b.breakContains(n, b.schema.ShapeOf(contains))
-	}
-}
-
-func (b *breaker) breakContains(n node, wanted schema.Shape) {
-	isWanted := func(item *jsondoc.Value) bool { return b.matches(wanted, item) }
-
-	b.try(n, attempt{keyword: "contains", remark: "lacks the item that it must contain", values: func() []*jsondoc.Value {
-		others := slices.DeleteFunc(slices.Clone(n.value.Items()), isWanted)
-		for range maxUniqueItemAttempts {
-			item := b.random(n.shape.Item(len(others)), n.name)
-			if len(others) < n.shape.ItemCount().Min && item != nil && !isWanted(item) {
-				others = append(others, item)
-			}
-		}
-
-		return []*jsondoc.Value{jsondoc.NewArray(others...)}
-	}})
-
-	most := n.shape.Span("minContains", "maxContains").Max
-	if most > maxItems {
-		return
-	}
-
-	b.try(n, attempt{keyword: "maxContains", remark: "has too many of the item that it must contain", values: func() []*jsondoc.Value {
-		items := slices.DeleteFunc(slices.Clone(n.value.Items()), isWanted)
-		if i := slices.IndexFunc(n.value.Items(), isWanted); i >= 0 {
-			items = append(items, slices.Repeat(n.value.Items()[i:i+1], most+1)...)
-		}
-
-		return []*jsondoc.Value{jsondoc.NewArray(items...)}
-	}})
-}
-
-func (b *breaker) breakObject(n node) {
-	required := n.shape.Required()
-	mayNeedOthers := len(n.shape.OpenUnions()) > 0 // Such as "a or b".
-
-	for _, name := range n.value.Keys() {
-		if required[name] || mayNeedOthers {
-			remark := "is left out, though required"
-			b.try(n.member(name), attempt{keyword: "required", remark: remark, isOptional: !required[name], values: these(nil)})
-		}
-	}
-
-	if extra := n.member(unknownField); extra.shape.Types() == 0 { // No value is allowed there.
-		b.try(extra, attempt{
-			keyword: "additionalProperties",
-			remark:  "is added, though the schema forbids other fields",
-			values:  these(jsondoc.NewString("sample")),
-		})
-	}
-
-	if n.shape.Annotation("propertyNames") != nil {
-		b.try(n, attempt{keyword: "propertyNames", remark: "has a name that is not allowed", values: func() []*jsondoc.Value {
-			var objects []*jsondoc.Value
-			for _, name := range []string{"Not a name!", "", strings.Repeat("a", 300)} {
-				objects = append(objects, n.value.With(name, b.plausible(n.shape.Property(name), "value")))
-			}
-
-			return objects
-		}})
-	}
-
-	b.breakSize(n, n.shape.Span("minProperties", "maxProperties"), measure{
-		keywordSuffix: "Properties",
-		unit:          "field",
-		largest:       maxSlots,
-		resize:        func(count int) []*jsondoc.Value { return []*jsondoc.Value{b.withFieldCount(n, count)} },
-	})
-}
-
-// withFieldCount adds fields to an object, or removes optional ones, until it has a number of them.
-func (b *breaker) withFieldCount(n node, count int) *jsondoc.Value {
-	object := n.value
-	required := n.shape.Required()
-	for _, name := range n.value.Keys() {
-		if object.Len() > count && !required[name] {
-			object = object.With(name, nil)
-		}
-	}
-
-	names := n.shape.Names()
-	for i := range count {
-		names = append(names, "key"+strconv.Itoa(i+1))
-	}
-
-	for _, name := range names {
-		if object.Len() < count && object.Get(name) == nil {
-			object = object.With(name, b.plausible(n.shape.Property(name), name))
-		}
-	}
-
-	return object
-}
-
 // breakNot sends what a schema rules out with "not".
 func (b *breaker) breakNot(n node) {
 	for i, ruledOut := range n.shape.Values("not") {
 		shape := b.schema.ShapeOf(ruledOut)
 		n.path += strconv.Itoa(i)
 
-		b.try(n, attempt{keyword: "not", remark: "is what the schema rules out", values: func() []*jsondoc.Value {
-			if n.value.Kind() != jsondoc.Object {
-				return []*jsondoc.Value{cmp.Or(b.plausible(shape, n.name), n.value)}
-			}
+		b.try(n, attempt{
+			keyword: "not",
+			remark:  "is what the schema rules out",
+			values: func() []*jsondoc.Value {
+				if n.value.Kind() != jsondoc.Object {
+					return []*jsondoc.Value{cmp.Or(b.plausible(shape, n.name), n.value)}
+				}
 
-			// A field's value must pass its own subschema, and the one under "not" too.
-			object := n.value
-			for _, name := range shape.Names() {
-				field := n.shape.Property(name).AndExact(shape.Property(name).Nodes()...)
-				object = object.With(name, b.plausible(field, name))
-			}
+				// A field's value must pass its own subschema, and the one under "not" too.
+				object := n.value
+				for _, name := range shape.Names() {
+					field := n.shape.Property(name).AndExact(shape.Property(name).Nodes()...)
+					object = object.With(name, b.plausible(field, name))
+				}
 
-			return []*jsondoc.Value{object}
-		}})
+				return []*jsondoc.Value{object}
+			},
+		})
 	}
 }

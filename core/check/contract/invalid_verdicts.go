@@ -38,7 +38,8 @@ func (t *tester) tryInvalid() {
 		return
 	}
 
-	if i := slices.IndexFunc(t.exchanges, func(e exchange) bool { return e.got.kind == completed }); i > 0 {
+	worked := func(e exchange) bool { return e.got.kind == completed && !e.got.result.lacksData() }
+	if i := slices.IndexFunc(t.exchanges, worked); i > 0 {
 		t.invalid, t.unbroken = t.model.invalidCases(t.exchanges[i].row, t.rows)
 	}
 

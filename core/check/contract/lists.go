@@ -2,6 +2,8 @@ package contract
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -55,8 +57,7 @@ func (b *builder) addLists(at position, ordinary *jsondoc.Value) {
 	b.expandLater(at, func() { b.addItems(at, lists, items) })
 
 	if len(items) > 1 && !sized.isUnique {
-		sized.remark = "both the same"
-		b.offer(at, sized, jsondoc.NewArray(items[0], items[0]))
+		b.offer(at, choice{kind: madeUp, remark: "both the same", isExtra: true}, jsondoc.NewArray(items[0], items[0]))
 	}
 }
 
@@ -113,6 +114,12 @@ func (m *model) nextItem(list schema.Shape, name string, items []*jsondoc.Value)
 	}
 
 	item := m.plausible(shape, name)
+	if text := item.Str(); strings.HasPrefix(text, "Sample ") && !isNew(item) { // It is not an example of the schema's.
+		if numbered := jsondoc.NewString(text + " " + strconv.Itoa(len(items)+1)); m.matches(shape, numbered) {
+			item = numbered
+		}
+	}
+
 	for attempt := 0; item != nil && list.Unique() && !isNew(item); attempt++ {
 		if attempt == maxUniqueItemAttempts || len(listed) > 0 {
 			return nil

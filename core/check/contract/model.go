@@ -156,7 +156,7 @@ func (m *model) findContexts() {
 			case c.context != nil:
 				c.id = len(m.choices)
 				m.choices = append(m.choices, c)
-			case c.inward != nil || c.kind == listed && c != s.absent:
+			case c.inward != nil && !c.isExtra || c.kind == listed && c != s.absent:
 				m.omit(c.describe(), "No valid input with it was found")
 			}
 		}

@@ -57,7 +57,9 @@ func (b *builder) addNumbers(at position, ordinary *jsondoc.Value) {
 		step = powerOfTen(min(int(math.Floor(math.Log10(width/spreadCount))), 0))
 	}
 
-	offerNear(choice{}, low+width/2)
+	for _, share := range []float64{0.25, 0.5, 0.75} {
+		offerNear(choice{}, low+width*share)
+	}
 
 	offset := b.random.Float64()
 	for i := range spreadCount {

@@ -22,11 +22,17 @@ func (b *builder) addObject(at position, object *jsondoc.Value) {
 			b.addConditionalFields(at, holder)
 		}
 
-		for _, member := range object.Members() {
-			if holder.child(member.Key) == nil {
-				holder.fixed = append(holder.fixed, member)
-			}
-		}
+		holder.fixed = neededMembers(at.shape, holder)
+	})
+}
+
+// neededMembers returns the members of an object that got no slot, and that it may be invalid without.
+func neededMembers(shape schema.Shape, holder *choice) []jsondoc.Member {
+	required := shape.Required()
+	mayNeedAny := shape.Conditional() || len(shape.OpenUnions()) > 0 || shape.Annotation("minProperties") != nil
+
+	return slices.DeleteFunc(slices.Clone(holder.value.Members()), func(member jsondoc.Member) bool {
+		return holder.child(member.Key) != nil || !required[member.Key] && !mayNeedAny
 	})
 }
 

@@ -51,7 +51,7 @@ type response struct {
 	evidence string
 	// stackTrace is a line of the stack trace in its error, if there is one.
 	stackTrace string
-	// hasException is set if a failed task's reason reads as an uncaught exception.
+	// hasException is set if what it said reads as an uncaught exception.
 	hasException bool
 	// result is set if it completed.
 	result result
@@ -62,6 +62,11 @@ type response struct {
 
 // isConclusive reports whether the response says anything about its input.
 func (r response) isConclusive() bool { return r.kind != inconclusive && r.kind < skillBlocked }
+
+// isResult reports whether the agent did the work, well or not.
+func (r response) isResult() bool {
+	return r.kind == completed && (!r.result.lacksData() || !r.result.turnsDown())
+}
 
 // sentence returns the response as a sentence, to say why its input could not be judged.
 func (r response) sentence() string {
@@ -76,6 +81,7 @@ var exception = regexp.MustCompile(strings.Join([]string{
 	`Cannot read propert|is not a function|is not iterable|'NoneType' object|codec can't (?:en|de)code`,
 	`nil pointer dereference|index out of range|\bpanic(?:ked)?\b`,
 	`(?i:\binternal (?:server )?error\b|\bun(?:handled|caught) (?:exception|error)|agent execution (?:error|failed))`,
+	`(?i:\bsomething went wrong|\bunexpected (?:error|exception))`,
 }, "|"))
 
 // newResponse makes a response of all that the agent said in an error or a status.
@@ -130,6 +136,7 @@ func classifyCompleted(r *run.Run, snapshot run.Snapshot) response {
 	if got.result.turnsDown() {
 		got.stackTrace = stacktrace.Find(said)
 	}
+	got.hasException = got.stackTrace != "" || exception.MatchString(said)
 
 	return got
 }

@@ -87,16 +87,19 @@ func (r result) isOnlyText() bool { return r.data == nil && !r.hasFile && r.text
 // lacksData reports whether the output schema promises data, and there is none.
 func (r result) lacksData() bool { return r.hasSchema && !r.wasChecked }
 
-// refusalWords match a question, an apology or a complaint, as a language model gives in place of an error.
-var refusalWords = regexp.MustCompile(`[?？؟]|(?i:\b(?:sorry|unfortunately|apologi[sz]e|please|unable|cannot|` +
-	`can['’]t|could ?n[o'’]t|invalid|not (?:a )?valid|not allowed|must|missing|required|error|traceback)\b)`)
+func (r result) asks() bool { return r.isOnlyText() && strings.ContainsAny(r.text, "?？؟") }
+
+// refusalWords match an apology or a complaint, as a language model gives in place of an error.
+var refusalWords = regexp.MustCompile(`(?i)\b(?:sorry|unfortunately|apologi[sz]e|please|unable|cannot|I need|` +
+	`(?:ca|could|do|does)(?:n['’]t| not)|invalid|not (?:a )?valid|` +
+	`not allowed|must|missing|required|error|traceback)\b`)
 
 var failureWords = []string{"error", "failed", "failure", "invalid", "rejected"}
 
 // turnsDown reports whether the result says, in words or in data, that the work was not done.
 func (r result) turnsDown() bool {
 	if r.data == nil {
-		return r.isOnlyText() && refusalWords.MatchString(r.text)
+		return r.asks() || r.isOnlyText() && refusalWords.MatchString(r.text)
 	}
 
 	for key, value := range r.data.EachMember {
@@ -149,7 +152,7 @@ func (u *usualResults) add(input *jsondoc.Value, got result) {
 		return
 	}
 
-	u.hasData = true
+	u.hasData = u.hasData || got.data != nil || got.hasFile
 	if !got.turnsDown() {
 		for key := range got.data.EachMember {
 			u.keys[key] = true
@@ -184,11 +187,13 @@ func (u *usualResults) read(input *jsondoc.Value, got result) reading {
 
 	isUsual := u.wordings[got.wording(input)]
 	switch {
+	case u.hasData:
+		return turnedItDown
 	case isUsual && got.turnsDown():
 		return unclear
 	case isUsual:
 		return tookIt
-	case got.turnsDown(), u.hasData && len(u.wordings) == 0:
+	case got.turnsDown():
 		return turnedItDown
 	default:
 		return unclear

@@ -168,6 +168,6 @@ func (s *sender) call(input *jsondoc.Value, topic string, timeout time.Duration)
 	case s.ctx.Err() != nil:
 		return response{kind: inconclusive, summary: "the check was cancelled"}
 	default:
-		return response{kind: hung, summary: "the agent gave no answer in " + describeDuration(timeout), evidence: got.evidence}
+		return newResponse(hung, "the agent gave no answer in "+describeDuration(timeout), got.evidence)
 	}
 }

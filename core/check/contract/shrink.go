@@ -120,6 +120,9 @@ func (s *shrinker) plainest(changes []*choice, index int) term {
 
 	isMissingFromWorking := s.working[slot.index].value.Kind() <= jsondoc.Null || !s.working.uses(slot)
 	isText := c.value.Kind() == jsondoc.String
+	asLong := slices.IndexFunc(slot.choices, func(other *choice) bool {
+		return other.kind == extreme && other.value.Kind() == jsondoc.String && other.length() == c.length()
+	})
 
 	switch {
 	case c.kind == listed:
@@ -128,6 +131,8 @@ func (s *shrinker) plainest(changes []*choice, index int) term {
 		return term{choice: slot.ordinary, breadth: anyValue}
 	case isText && slot.otherText != nil && slot.otherText != slot.ordinary && failsInstead(slot.otherText):
 		return term{choice: slot.otherText, breadth: anyOtherText}
+	case isText && asLong >= 0 && failsInstead(slot.choices[asLong]):
+		return term{choice: slot.choices[asLong], breadth: sameLength}
 	default:
 		return term{choice: c}
 	}

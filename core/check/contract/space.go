@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -81,12 +82,15 @@ func (c *choice) withValue(value *jsondoc.Value) *choice {
 	return &changed
 }
 
+// length counts the characters of a text.
+func (c *choice) length() int { return utf8.RuneCountInString(c.value.Str()) }
+
 // describe words a choice, as in "nights = 9, at the maximum of 9". It never shows a secret.
 func (c *choice) describe() string {
 	const maxShownLength = 40
 
 	field := describePointer(c.slot.pointer)
-	length := len([]rune(c.value.Str()))
+	length := c.length()
 
 	var text string
 	switch {

@@ -68,7 +68,9 @@ func (s *agentSummary) trials(sender *sender) []finding.Trial {
 	if outage := sender.outage; outage != nil {
 		found := ruleNoAnswer.At("", "The agent answered at first, and then could no longer be reached")
 		found.Evidence = outage.evidence
-		trials = append(trials, finding.Trial{Rule: ruleNoAnswer, Topic: outage.topic, Findings: []finding.Finding{found}})
+
+		trial := finding.Trial{Rule: ruleNoAnswer, Topic: outage.topic, Findings: []finding.Finding{found}}
+		trials = append(trials, trial)
 	}
 
 	return trials

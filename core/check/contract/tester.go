@@ -108,7 +108,7 @@ func (t *tester) cover(isWanted func() bool) {
 }
 
 func (t *tester) hasResult() bool {
-	return slices.ContainsFunc(t.exchanges, func(e exchange) bool { return e.got.kind == completed })
+	return slices.ContainsFunc(t.exchanges, func(e exchange) bool { return e.got.isResult() })
 }
 
 func (t *tester) hasGivenUp() bool {
@@ -147,9 +147,13 @@ func (t *tester) observeValid(input *jsondoc.Value, got response) response {
 	case got.kind == failed && got.hasException:
 		got.kind = crashed
 		got.summary = "the task failed with an exception"
-	case got.kind == completed && got.result.lacksData() && got.result.turnsDown():
+	case got.kind != completed || !got.result.lacksData():
+	case got.hasException:
+		got.kind = crashed
+		got.summary = "the task was completed with an exception in place of its data"
+	case got.result.asks():
 		got.kind = askedForMore
-		got.summary = "the agent replied with a question or an apology"
+		got.summary = "the agent replied with a question"
 	}
 
 	t.responses[input.String()] = got

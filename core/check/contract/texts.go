@@ -33,7 +33,10 @@ type writing struct {
 }
 
 var writings = []writing{
-	{remark: "with accents", texts: []string{"Zoë Ångström, São Paulo – İzmir, 東京, القاهرة", "Zoë 東京", "Zoë", "é"}},
+	{
+		remark: "with accents",
+		texts:  []string{"Zoë Ångström – São Paulo İzmir 東京 القاهرة", "Zoë 東京", "Zoë", "é"},
+	},
 	{remark: "with emoji", texts: []string{"Thanks 🙂 👍🏽 🇳🇴", "Hi 🙂", "🙂"}},
 	{
 		remark: "with quotes and symbols",
@@ -77,7 +80,11 @@ func (b *builder) addTexts(at position, ordinary *jsondoc.Value) {
 		b.addPatternMatches(at, ordinary.Str())
 	default:
 		for _, text := range slices.Concat(formatSpellings[format], unusualDates(ordinary.Str())) {
-			b.offer(at, choice{kind: madeUp, isExtra: true}, jsondoc.NewString(text))
+			spelling := choice{kind: madeUp, isExtra: true}
+			if strings.Contains(text, "-02-29") { // If the day before works, the date is not just too far off.
+				spelling.inward = jsondoc.NewString(strings.Replace(text, "-02-29", "-02-28", 1))
+			}
+			b.offer(at, spelling, jsondoc.NewString(text))
 		}
 	}
 }

@@ -58,7 +58,9 @@ var InputBugs = []Bug{
 		},
 	},
 
-	crashes("crashes on a line break", func(in *jsondoc.Value) bool { return strings.Contains(in.Get("remark").Str(), "\n") }),
+	crashes("crashes on a line break", func(in *jsondoc.Value) bool {
+		return strings.Contains(in.Get("remark").Str(), "\n")
+	}),
 	crashes("crashes on a long remark", func(in *jsondoc.Value) bool { return len(in.Get("remark").Str()) > 1024 }),
 	crashes("crashes on an empty list in a hurry", func(in *jsondoc.Value) bool {
 		return in.Get("finishes").String() == "[]" && in.Get("rush").IsTrue()
