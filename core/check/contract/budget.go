@@ -61,7 +61,7 @@ func (e Estimate) String() string {
 		return "0 calls, as no skill has an input schema that can be used."
 	}
 
-	count := fmt.Sprintf("%s to %s, with %s valid and %s invalid inputs.",
+	count := fmt.Sprintf("%s to %s: %s valid and %s invalid inputs.",
 		human.Count(e.Calls(), "call"),
 		human.Count(e.Skills, "skill"),
 		human.Number(e.Valid),
@@ -72,5 +72,5 @@ func (e Estimate) String() string {
 		return count + " The budget is " + e.Budget.String() + ", so some will not be sent."
 	}
 
-	return count + " Shrinking a failure takes a few more, within a budget of " + e.Budget.String() + "."
+	return count + " Failures add a few, within a budget of " + e.Budget.String() + "."
 }

@@ -244,3 +244,12 @@ func TestALanguageModelThatTurnsOddInputsDownInWordsIsClean(t *testing.T) {
 		t.Errorf("got %s: %q", got, findings(h.trials))
 	}
 }
+
+func TestARefusalThatCouldNotBeShrunkIsNoFalseAlarm(t *testing.T) {
+	h := serveTrips(t, when(errs(-32602), func(in *jsondoc.Value) bool { return in.Get("city").Str() != "Oslo" }))
+
+	trials := h.check(t.Context(), Options{Budget: Budget{Calls: 6}})
+	if got := verdicts(trials); got != "boundary-declined passed skipped" {
+		t.Errorf("got %s: %q", got, findings(trials))
+	}
+}

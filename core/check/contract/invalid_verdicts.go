@@ -69,7 +69,7 @@ func (t *tester) tryInvalid() {
 		reason = "Not sent, since the agent does not answer invalid inputs"
 	}
 	for _, c := range cases {
-		t.skip(c.rule(), c.title, c.input, reason)
+		t.skip(c.rule(), c.title, reason)
 	}
 }
 

@@ -17,7 +17,7 @@ var (
 		Severity: finding.Error,
 		Demand:   "An input that passes the skill's schema causes no internal error.",
 		Fix: "Look in the agent's own log. " +
-			"If the work cannot be done, end the task as rejected or failed and say why.",
+			"If the work cannot be done, end the task as rejected and say why.",
 	})
 	ruleValidDeclined = Rules.Add(finding.Rule{
 		ID:       "contract-valid-declined",

@@ -219,8 +219,8 @@ func (t *tester) report(trial finding.Trial) {
 	t.progress.report(trial)
 }
 
-func (t *tester) skip(rule finding.Rule, title string, input *jsondoc.Value, reason string) {
-	trial := t.trial(rule, title, input, response{})
+func (t *tester) skip(rule finding.Rule, title, reason string) {
+	trial := t.trial(rule, title, nil, response{})
 	trial.Skipped = reason
 	trial.IsCutShort = t.sender.stopReason() != "" || t.hasGivenUp()
 	t.report(trial)
@@ -238,7 +238,7 @@ func (t *tester) reportUntried() {
 	}
 
 	for _, omitted := range slices.Concat(t.model.omissions, t.unbroken) {
-		t.skip(ruleNotTried, omitted.title, nil, omitted.reason)
+		t.skip(ruleNotTried, omitted.title, omitted.reason)
 	}
 
 	for _, e := range t.exchanges {
@@ -261,15 +261,15 @@ func (t *tester) reportUntried() {
 		switch {
 		case c.isExtra && c.kind != listed || t.coverage.wasTried(c):
 		case t.coverage.isUntried(c):
-			t.skip(ruleValidRefused, c.describe(), c.context.input(), reason)
+			t.skip(ruleValidRefused, c.describe(), reason)
 		case !t.isPartOfCause(c):
-			t.skip(ruleValidRefused, c.describe(), c.context.input(), "It cannot be sent without what fails already")
+			t.skip(ruleValidRefused, c.describe(), "It cannot be sent without what fails already")
 		}
 	}
 
 	if tried, left := t.coverage.tally(); left > 0 {
 		title := fmt.Sprintf("%s of %s of choices", human.Number(left), human.Count(tried+left, "pair"))
-		t.skip(ruleValidRefused, title, nil, reason)
+		t.skip(ruleValidRefused, title, reason)
 	}
 }
 
