@@ -15,28 +15,11 @@ import (
 )
 
 // InputBugs depend on the input, or show in the output. The contract tests must find them.
-var InputBugs = []Bug{
+var InputBugs = append(plainBugs, needingFullCoverage(subtleBugs)...)
+
+// plainBugs show in the first inputs. Between them, they have each kind of response that the contract tests judge.
+var plainBugs = []Bug{
 	forgets("validates nothing", ""),
-	forgets("does not insist on a nested field", "/$defs/Courier/required"),
-	forgets("ignores a step in a list's items", "/$defs/Section/properties/pages/multipleOf"),
-	forgets("ignores a minimum in an alternative", "/$defs/Courier/properties/floor/minimum"),
-	forgets("ignores a limit under a condition", "/then"),
-	forgets("ignores a dependency", "/dependentRequired"),
-	forgets("takes an item twice", "/properties/finishes/uniqueItems"),
-	{
-		Name:  "checks only the start of a code",
-		Rules: []string{"contract-invalid-accepted"},
-		Enforces: func(published *jsondoc.Value) *jsondoc.Value {
-			return edit(published, "/properties/coupon/pattern", `"^[A-Z]{3}-[0-9]{2}"`)
-		},
-	},
-	{
-		Name:  "refuses the most that a condition allows",
-		Rules: []string{"contract-valid-refused"},
-		Enforces: func(published *jsondoc.Value) *jsondoc.Value {
-			return edit(published, "/then/properties/copies/maximum", "199")
-		},
-	},
 	{
 		Name:  "counts a title's bytes",
 		Rules: []string{"contract-valid-refused"},
@@ -57,14 +40,6 @@ var InputBugs = []Bug{
 			return fmt.Errorf("%w\n    at validate (/srv/shop/estimate.js:41:11)", correct)
 		},
 	},
-
-	crashes("crashes on a line break", func(in *jsondoc.Value) bool {
-		return strings.Contains(in.Get("remark").Str(), "\n")
-	}),
-	crashes("crashes on a long remark", func(in *jsondoc.Value) bool { return len(in.Get("remark").Str()) > 1024 }),
-	crashes("crashes on an empty list in a hurry", func(in *jsondoc.Value) bool {
-		return in.Get("finishes").String() == "[]" && in.Get("rush").IsTrue()
-	}),
 	{
 		Name:  "fails with an exception on null",
 		Rules: []string{"contract-valid-crashes"},
@@ -96,17 +71,57 @@ var InputBugs = []Bug{
 			t.SendStatus(protocol.InputRequired, protocol.Part{Content: "What shall we print?"})
 		},
 	},
-
+	crashes("crashes on a line break", func(in *jsondoc.Value) bool {
+		return strings.Contains(in.Get("remark").Str(), "\n")
+	}),
+	crashes("crashes on a long remark", func(in *jsondoc.Value) bool { return len(in.Get("remark").Str()) > 1024 }),
 	misprices("misprices a band of copies", func(in *jsondoc.Value) bool {
 		copies := wholeNumber(in.Get("copies"))
 		return copies >= 320 && copies < 370
 	}),
+}
+
+// subtleBugs show only with one broken constraint, or one pair of choices.
+var subtleBugs = []Bug{
+	forgets("does not insist on a nested field", "/$defs/Courier/required"),
+	forgets("ignores a step in a list's items", "/$defs/Section/properties/pages/multipleOf"),
+	forgets("ignores a minimum in an alternative", "/$defs/Courier/properties/floor/minimum"),
+	forgets("ignores a limit under a condition", "/then"),
+	forgets("ignores a dependency", "/dependentRequired"),
+	forgets("takes an item twice", "/properties/finishes/uniqueItems"),
+	{
+		Name:  "checks only the start of a code",
+		Rules: []string{"contract-invalid-accepted"},
+		Enforces: func(published *jsondoc.Value) *jsondoc.Value {
+			return edit(published, "/properties/coupon/pattern", `"^[A-Z]{3}-[0-9]{2}"`)
+		},
+	},
+	{
+		Name:  "refuses the most that a condition allows",
+		Rules: []string{"contract-valid-refused"},
+		Enforces: func(published *jsondoc.Value) *jsondoc.Value {
+			return edit(published, "/then/properties/copies/maximum", "199")
+		},
+	},
+
+	crashes("crashes on an empty list in a hurry", func(in *jsondoc.Value) bool {
+		return in.Get("finishes").String() == "[]" && in.Get("rush").IsTrue()
+	}),
+
 	misprices("misprices a fraction on one paper", func(in *jsondoc.Value) bool {
 		return strings.Contains(in.Get("margin").String(), ".") && in.Get("paper").Str() == "recycled"
 	}),
 	misprices("misprices two nested choices", func(in *jsondoc.Value) bool {
 		return in.At("/sections/0/colour").IsFalse() && wholeNumber(in.At("/handover/floor")) < 0
 	}),
+}
+
+func needingFullCoverage(bugs []Bug) []Bug {
+	for i := range bugs {
+		bugs[i].NeedsFullCoverage = true
+	}
+
+	return bugs
 }
 
 // forgets is a bug in which the agent does not enforce a part of its input schema.

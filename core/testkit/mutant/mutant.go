@@ -13,6 +13,9 @@ import (
 // Bug is one mistake in the agent. The zero value is none. Each function is optional.
 type Bug struct {
 	Name string
+	// NeedsFullCoverage is set if only the contract tests' later inputs show the bug. Those cost many calls and are the
+	// same on every interface, so it is sought on one.
+	NeedsFullCoverage bool
 	// Rules are the ids of the rules that describe the bug. A check must report one of them.
 	Rules []string
 	// Hangs is set if only a time limit can show the bug, so that its test needs a short one.

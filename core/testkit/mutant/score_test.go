@@ -16,6 +16,8 @@ import (
 )
 
 const (
+	// fewCalls is enough for the contract tests to try each choice once, and the first invalid inputs.
+	fewCalls = 64
 	// patientTimeout is never reached, however slow the machine.
 	patientTimeout = 5 * time.Minute
 	// hangTimeout is for a bug that hangs. A slow machine can only add findings to that bug's own.
@@ -81,6 +83,13 @@ func onEveryInterface(t *testing.T, bug mutant.Bug, groups []check.Group, judge 
 		}
 		if bug.Hangs {
 			plan.TaskTimeout = hangTimeout
+		}
+
+		if slices.Equal(groups, []check.Group{check.Contract}) && !bug.NeedsFullCoverage {
+			plan.Budget.Calls = fewCalls
+		}
+		if bug.NeedsFullCoverage && i != len(bug.Name)%len(found.Card.Interfaces) {
+			continue
 		}
 
 		t.Run(fmt.Sprint(target.Binding, " ", target.Version), func(t *testing.T) {
