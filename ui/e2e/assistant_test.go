@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
 )
 
 // assistant calls the tools of `a2adesk mcp` through the official TypeScript client.
@@ -128,23 +129,27 @@ func TestAnAssistantTestsAnAgentBesideTheWindow(t *testing.T) {
 	a.call("reply", `{"agent":"@mine","run":"1","text":"Oslo"}`, `"state":"completed"`, "Oslo")
 	s.waitForTitle("JS interop agent 1.0 · completed")
 
-	const echo = `{"agent":"@mine","data":{"said":"{{phrase}}"}}`
-	a.call("send", echo, `"error":{`, "workspace approve")
-	s.lines(t, "", "workspace", "approve", address, "--workspace", project)
+	const echo = `{"agent":%q,"data":{"said":"{{phrase}}"}}`
+	stranger := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Echo)
+	a.call("send", fmt.Sprintf(echo, stranger.URL), `"error":{`, "workspace approve")
+	if calls := stranger.Calls(); calls != "" {
+		t.Errorf("an agent that was not approved got %s", calls)
+	}
 
-	echoed := a.call("send", echo, `"state":"completed"`, `"said":"••••••"`)
+	echoed := a.call("send", fmt.Sprintf(echo, "@mine"), `"state":"completed"`, `"said":"••••••"`)
 	frames := a.call("read_run", fmt.Sprintf(`{"run":%s,"pointer":"/frames"}`, echoed.Get("run")), `"said"`)
 	if told := echoed.String() + frames.String(); strings.Contains(told, "monkey") {
 		t.Errorf("the assistant was told the secret: %s", told)
 	}
 
-	flood := a.call("send", `{"agent":"@mine","text":"flood 10000"}`, `"state":"completed"`, `"cut":[`)
+	long := fmt.Sprintf(`{"agent":"@mine","data":{"story":"%sThe end"}}`, strings.Repeat("word ", 6000))
+	shortened := a.call("send", long, `"state":"completed"`, `"cut":[`)
 	rest := fmt.Sprintf(`{"run":%s,"pointer":%s,"offset":%s}`,
-		flood.Get("run"), flood.At("/cut/0/pointer"), flood.At("/cut/0/nextOffset"))
-	a.call("read_run", rest, `"page":`)
+		shortened.Get("run"), shortened.At("/cut/0/pointer"), shortened.At("/cut/0/nextOffset"))
+	a.call("read_run", rest, `"page":`, "The end")
 
-	slow := a.call("send", `{"agent":"@mine","text":"slow","timeoutSeconds":5}`, `"stillRunning":true`)
-	a.call("cancel", fmt.Sprintf(`{"run":%s}`, slow.Get("run")), `"state":"canceled"`)
+	asking := a.call("send", `{"agent":"@mine","text":"ask"}`, `"question":{"text":"Which city?"`)
+	a.call("cancel", fmt.Sprintf(`{"run":%s}`, asking.Get("run")), `"state":"canceled"`)
 
 	a.call("run_suite", `{}`, `"passed":false`, `"summary":{"passed":1,"failed":1,"skipped":0}`)
 	a.call("history", `{"state":"failed"}`, `"total":1`)
