@@ -21,12 +21,13 @@ window)
 		libXxf86vm-devel wayland-devel libxkbcommon-devel"
 	;;
 e2e)
-	have Xvfb xdotool node npm curl dbus-daemon dbus-send gnome-keyring-daemon && exit 0
+	have Xvfb xdotool node npm curl git dbus-daemon dbus-send gnome-keyring-daemon && exit 0
 	apt="xvfb xdotool libgl1-mesa-dri"
 	dnf="xorg-x11-server-Xvfb xdotool mesa-dri-drivers"
 	have node npm || { apt="$apt nodejs npm" dnf="$dnf nodejs npm"; }
 	have dbus-daemon dbus-send gnome-keyring-daemon || { apt="$apt dbus-daemon dbus-bin gnome-keyring" dnf="$dnf dbus-daemon dbus-tools gnome-keyring"; }
 	have curl || { apt="$apt curl" dnf="$dnf curl"; }
+	have git || { apt="$apt git" dnf="$dnf git"; }
 	;;
 package)
 	have rsvg-convert && { have dpkg-shlibdeps || [ ! -e /etc/debian_version ]; } && exit 0
