@@ -44,8 +44,8 @@ type SeverityChange struct {
 	Severity finding.Severity
 }
 
-// CheckRulePattern returns an error unless a pattern selects a built-in rule, or one of some house rules.
-func CheckRulePattern(pattern string, houseRuleIDs []string) error {
+// ValidateRulePattern returns an error unless a pattern selects a built-in rule, or one of some house rules.
+func ValidateRulePattern(pattern string, houseRuleIDs []string) error {
 	ids := append(RuleIDs(), houseRuleIDs...)
 	if slices.ContainsFunc(ids, func(id string) bool { return matches(pattern, id) }) {
 		return nil

@@ -135,7 +135,8 @@ func (w *Workbench) PrepareSavedCheck(ctx context.Context, agent agents.Agent, p
 		keep:     func(report check.Report) error { return w.Standings.Record(folder, owner, report) },
 	}
 	if policyErr != nil {
-		prepared.PolicyErr = fault.From(policyErr).WithHint("These results leave out the workspace's rules, and are not kept.")
+		prepared.PolicyErr = fault.From(policyErr).
+			WithHint("These results leave out the workspace's rules, and are not kept.")
 	}
 
 	return prepared

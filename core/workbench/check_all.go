@@ -78,11 +78,11 @@ func (w *Workbench) ListStandings(in *workspace.Environment) ([]AgentStanding, e
 	slices.SortFunc(kept, func(a, b standings.Standing) int { return strings.Compare(a.Mention, b.Mention) })
 	for _, standing := range kept {
 		// What a workspace or the list no longer has cannot be checked again.
-		isReachable := !strings.HasPrefix(standing.Mention, namePrefix) && !strings.HasPrefix(standing.Mention, SavedPrefix)
+		isGone := strings.HasPrefix(standing.Mention, namePrefix) || strings.HasPrefix(standing.Mention, SavedPrefix)
 
 		if i, isMember := indexes[standing.Agent]; isMember {
 			rows[i].Standing = standing
-		} else if isReachable {
+		} else if !isGone {
 			title := cmp.Or(standing.Name, standing.Mention)
 			rows = append(rows, AgentStanding{Standing: standing, Title: title, Address: standing.Mention})
 		}
@@ -160,7 +160,8 @@ func (w *Workbench) fetchListed(ctx context.Context, mention Mention) (Agent, er
 		saved, wasKnown = w.Agents.Get(saved.ID)
 	}
 	if !wasKnown {
-		if saved, err = w.EnsureAgent(ctx, mention); err != nil {
+		saved, err = w.EnsureAgent(ctx, mention)
+		if err != nil {
 			return Agent{}, err
 		}
 	}

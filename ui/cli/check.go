@@ -210,7 +210,7 @@ func parseRuleIDs(texts []string, policy *check.Policy) ([]string, error) {
 	var ids []string
 	for _, text := range texts {
 		id := strings.TrimSpace(text)
-		if err := check.CheckRulePattern(id, policy.HouseRuleIDs()); err != nil {
+		if err := check.ValidateRulePattern(id, policy.HouseRuleIDs()); err != nil {
 			return nil, fault.From(err).WithHint("`a2adesk check --rules` lists them.")
 		}
 		ids = append(ids, id)

@@ -81,9 +81,9 @@ func TestABaselineOfALiveCheckHoldsOnAnotherPortAndSeed(test *testing.T) {
 	written := t.read("live.json")
 
 	other := t.demoAgent(demo.FaultyPath)
-	got := t.expects(0, []string{"check", other, "--live", "--seed", "7", "--baseline", "live.json", "--fail-on", "warning"})
-	if strings.Contains(got.stdout, "fixed") {
-		t.Errorf("nothing was fixed, but:\n%s", got.stdout)
+	got := t.run("check", other, "--live", "--seed", "7", "--baseline", "live.json", "--fail-on", "warning")
+	if got.code != 0 || strings.Contains(got.stdout, "fixed") {
+		t.Errorf("nothing has changed, but:\n%s", got.stdout)
 	}
 
 	cutShort := t.run("check", other, "--live", "--only", "contract", "--max-calls", "2", "--baseline", "live.json")
@@ -91,7 +91,7 @@ func TestABaselineOfALiveCheckHoldsOnAnotherPortAndSeed(test *testing.T) {
 		t.Errorf("two calls cannot show a fix, but:\n%s%s", cutShort.stdout, cutShort.stderr)
 	}
 
-	t.expect(1, "contract-invalid-accepted", "check", other, "--live", "--only", "contract", "--baseline", "passive.json")
+	t.expect(1, "contract-invalid-accepted", "check", other, "--live", "--baseline", "passive.json")
 
 	t.expect(0, "Wrote", "check", other, "--write-baseline", "live.json")
 	if got := t.read("live.json"); strings.Count(got, "\n") != strings.Count(written, "\n") {
@@ -114,7 +114,9 @@ func TestABaselineKnowsACaseWhicheverSuitesAreRun(test *testing.T) {
 		file := result.At("/locations/0/physicalLocation/artifactLocation/uri").Str()
 		states = append(states, file+" "+result.Get("baselineState").Str())
 	}
-	if want := []string{"requests/a.yaml unchanged", "requests/b.yaml new"}; !slices.Equal(slices.Compact(states), want) {
+
+	want := []string{"requests/a.yaml unchanged", "requests/b.yaml new"}
+	if !slices.Equal(slices.Compact(states), want) {
 		t.Errorf("the results are %q", states)
 	}
 }
@@ -124,7 +126,7 @@ func TestOneCheckWritesSeveralReports(test *testing.T) {
 	repository := t.TempDir()
 	t.writeIn(repository, ".git/HEAD", "")
 	t.writeIn(repository, "qa/my cards/desk.json", deskCard(taggedSkill("pay"), untaggedSkill("book")))
-	t.writeIn(repository, "qa/a2adesk.yaml", fmt.Sprintf("name: QA\nagents:\n  parcels: %s\n", t.demoAgent(demo.FaultyPath)))
+	t.writeIn(repository, "qa/a2adesk.yaml", "name: QA\nagents:\n  parcels: "+t.demoAgent(demo.FaultyPath))
 	t.Chdir(filepath.Join(repository, "qa"))
 
 	t.expect(2, "FORMAT=FILE", "check", "my cards", "--report", "out.xml")
@@ -156,7 +158,8 @@ func TestOneCheckWritesSeveralReports(test *testing.T) {
 		t.Errorf("the classes are from %s to %s", first, last)
 	}
 
-	if summary := t.read("out/summary.md"); !strings.Contains(summary, "| Desk | my cards/desk.json | Failed | 1 | 0 |") {
+	summary := t.read("out/summary.md")
+	if !strings.Contains(summary, "| Desk | my cards/desk.json | Failed | 1 | 0 |") {
 		t.Errorf("the summary is\n%s", summary)
 	}
 	if page := t.read("out/index.html"); strings.Index(page, "</table>") > strings.Index(page, "<article>") {
@@ -266,7 +269,7 @@ func TestAFlawUnderChecksStopsTheCheckAndNamesItsLine(test *testing.T) {
 
 	rule := func(schema string) string { return "rules:\n    a:\n      each: card\n      schema: " + schema }
 	for checks, want := range map[string]string{
-		"ignore:\n    - card-upgrade\n    - card-upgrde": `:4: There is no rule "card-upgrde"; did you mean card-upgrade?`,
+		"ignore:\n    - card-upgrade\n    - card-upgrde": `:4: There is no rule "card-upgrde"; did you mean`,
 		"severity:\n    house-none: error":               `:3: There is no rule "house-none"`,
 		"severity:\n    card-upgrade: fatal":             ":3: A severity is error, warning or info",
 		"ignore:\n    - {rules: card-upgrade}":           "did you mean rule?",

@@ -85,7 +85,11 @@ func readBaseline(path string) (*check.Baseline, error) {
 }
 
 // finish writes the baseline if that was asked for, and returns the reports as it judges them.
-func (f *baselineFlags) finish(out *output.Printer, used *check.Baseline, reports []check.Report) ([]check.Report, error) {
+func (f *baselineFlags) finish(
+	out *output.Printer,
+	used *check.Baseline,
+	reports []check.Report,
+) ([]check.Report, error) {
 	if f.writeTo == "" {
 		warnOfUnlisted(out, used, reports)
 		return reports, nil

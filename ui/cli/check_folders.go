@@ -38,7 +38,7 @@ func expandFolders(addresses []string) (expanded []string, passedOver []report.P
 func noCardsFault(folder string, others []report.PassedOver) error {
 	failure := fault.New(fault.CardNotFound, "No card could be read in %s: it has no .json file that is one", folder)
 	for line := range strings.Lines(report.DescribePassedOver(others)) {
-		failure.WithDetails(strings.TrimSpace(line))
+		failure = failure.WithDetails(strings.TrimSpace(line))
 	}
 
 	return failure.WithHint("To check a file whatever it looks like, give its own path.")

@@ -37,9 +37,9 @@ func TestARecordedCheckIsKeptForItsAgentAndEnvironment(test *testing.T) {
 	folder := t.TempDir()
 	t.Chdir(folder)
 
+	const definition = "agents: {desk: desk.json, parcels: %q}\nenvironments: {dev: {}, qa: {}}"
 	desk := t.writeIn(folder, "desk.json", deskCard(taggedSkill("book")))
-	t.writeIn(folder, "a2adesk.yaml", fmt.Sprintf("agents: {desk: desk.json, parcels: %q}\nenvironments: {dev: {}, qa: {}}",
-		t.demoAgent(demo.FaultyPath)))
+	t.writeIn(folder, "a2adesk.yaml", fmt.Sprintf(definition, t.demoAgent(demo.FaultyPath)))
 
 	t.expect(1, "2 cards", "check", "@desk", "@parcels", "--env", "dev", "--record")
 	t.expect(0, "0 errors", "check", "@desk", "--env", "qa")

@@ -35,7 +35,8 @@ func (f *reportFlags) parse() error {
 
 	for _, pair := range f.given {
 		name, path, _ := strings.Cut(pair, "=")
-		if path = strings.TrimSpace(path); path == "" {
+		path = strings.TrimSpace(path)
+		if path == "" {
 			return fault.New(fault.Usage, "--report is written as FORMAT=FILE, such as junit=checks.xml, not %q", pair)
 		}
 

@@ -95,7 +95,7 @@ func (a checkArguments) plan(policy *check.Policy) (check.Plan, error) {
 	}
 
 	for _, id := range a.Ignore {
-		if err := check.CheckRulePattern(id, policy.HouseRuleIDs()); err != nil {
+		if err := check.ValidateRulePattern(id, policy.HouseRuleIDs()); err != nil {
 			return plan, fault.From(err).WithHint(`Take it from a finding's "rule".`)
 		}
 	}

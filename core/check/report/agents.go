@@ -19,7 +19,12 @@ func (b Batch) agentRows() []agentRow {
 	var passed, others []agentRow
 	for i := range b.Reports {
 		report := &b.Reports[i]
-		row := agentRow{Report: report, Title: nameOf(report), Verdict: b.verdictOn(report), Tally: check.Count(*report)}
+		row := agentRow{
+			Report:  report,
+			Title:   nameOf(report),
+			Verdict: b.verdictOn(report),
+			Tally:   check.Count(*report),
+		}
 
 		if row.Verdict == verdictPassed {
 			passed = append(passed, row)

@@ -29,14 +29,15 @@ func TestAnAgentsTextStaysTextInMarkdown(t *testing.T) {
 		}
 
 		// An address is put in a code span, so that it is no link.
-		return slices.DeleteFunc(tagsOf(page.String()), func(tag string) bool { return strings.HasSuffix(tag, "code>") })
+		isCode := func(tag string) bool { return strings.HasSuffix(tag, "code>") }
+		return slices.DeleteFunc(tagsOf(page.String()), isCode)
 	}
 
 	want := structureOf("x")
 	rapid.Check(t, func(t *rapid.T) {
 		pieces := []string{
-			"<img src=x>", "[a](b)", "![a](b)", "|", "`", "``", "\\", "*", "**a**", "_a_", "~~a~~", "\n# a", "\n- a", "\r",
-			" ", "https://a.example", "www.a.example", "a@b.example", "&lt;", "<!--", "\x1b", "#",
+			"<img src=x>", "[a](b)", "![a](b)", "|", "`", "``", "\\", "*", "**a**", "_a_", "~~a~~",
+			"\n# a", "\n- a", "\r", " ", "https://a.example", "www.a.example", "a@b.example", "&lt;", "<!--", "\x1b", "#",
 		}
 		text := "x" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "text"), "")
 

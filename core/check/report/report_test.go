@@ -40,24 +40,26 @@ func tagsOf(page string) (tags []string) {
 }
 
 func TestAnAgentsTextStaysTextInEveryFormat(t *testing.T) {
-	harmless := reportOf("x")
+	harmless := batchOf(reportOf("x"), finding.Error)
 	rapid.Check(t, func(t *rapid.T) {
 		pieces := []string{"<script>", "</pre>", "<img src=x>", `"`, "&", "]]>", "\x00", "\x1b[2J", "\n::error::", "\r", "\u202e", "\xff", "é"}
 		reports := reportOf("x" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "text"), ""))
-		if got, want := tagsOf(report.HTML(batchOf(reports, finding.Error))), tagsOf(report.HTML(batchOf(harmless, finding.Error))); !slices.Equal(got, want) {
+		batch := batchOf(reports, finding.Error)
+
+		if got := tagsOf(report.HTML(batch)); !slices.Equal(got, tagsOf(report.HTML(harmless))) {
 			t.Errorf("the page has the tags %q", got)
 		}
 
-		text := report.Text(batchOf(reports, finding.Error))
-		wantLines := strings.Count(report.Text(batchOf(harmless, finding.Error)), "\n")
+		text := report.Text(batch)
+		wantLines := strings.Count(report.Text(harmless), "\n")
 		hasControl := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' })
 		if strings.Count(text, "\n") != wantLines || hasControl {
 			t.Errorf("the text is %q", text)
 		}
-		if err := xml.Unmarshal([]byte(report.JUnit(batchOf(reports, finding.Error))), new(struct{})); err != nil {
+		if err := xml.Unmarshal([]byte(report.JUnit(batch)), new(struct{})); err != nil {
 			t.Error(err)
 		}
-		if doc, err := jsondoc.Parse(report.JSON(batchOf(reports, finding.Error))); err != nil || doc.Get("findings").Len() != 1 {
+		if doc, err := jsondoc.Parse(report.JSON(batch)); err != nil || doc.Get("findings").Len() != 1 {
 			t.Errorf("the JSON is %s: %v", doc, err)
 		}
 	})
@@ -71,12 +73,15 @@ func TestAWarningFailsOnlyIfThatIsAskedFor(t *testing.T) {
 		if got := report.JUnit(batchOf(reportOf("x"), failOn)); !strings.Contains(got, want) {
 			t.Errorf("on %s:\n%s", failOn, got)
 		}
-		if passed := jsondoc.MustParse(report.JSON(batchOf(reportOf("x"), failOn))).Get("passed"); passed.IsTrue() != (failOn == finding.Error) {
+
+		passed := jsondoc.MustParse(report.JSON(batchOf(reportOf("x"), failOn))).Get("passed")
+		if passed.IsTrue() != (failOn == finding.Error) {
 			t.Errorf("on %s it passed: %s", failOn, passed)
 		}
 	}
 
-	if text := report.Text(batchOf(reportOf("x"), finding.Error)); !strings.HasPrefix(text, "x:3:5: warning: x [r]\n  on:   ax, and 1 more case\n") {
+	text := report.Text(batchOf(reportOf("x"), finding.Error))
+	if !strings.HasPrefix(text, "x:3:5: warning: x [r]\n  on:   ax, and 1 more case\n") {
 		t.Errorf("the text is\n%s", text)
 	}
 }

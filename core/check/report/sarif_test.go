@@ -36,7 +36,8 @@ func TestASARIFResultHasItsRuleAndItsPlaceAndNoLink(t *testing.T) {
 		}
 	}
 
-	if got := run.At("/results/0/message/text").Str(); !strings.HasPrefix(got, `\[Click\](https://a.example) {{0}} \\`) {
+	got := run.At("/results/0/message/text").Str()
+	if !strings.HasPrefix(got, `\[Click\](https://a.example) {{0}} \\`) {
 		t.Errorf("the message is %s", got)
 	}
 }

@@ -43,7 +43,8 @@ func IsMeantAsCard(file string, data []byte) bool {
 
 	// Settings and manifests often have a name, a version and a description, so those prove nothing.
 	hasCardField := func(scope node) bool {
-		return scope.hasAny("capabilities", "protocolVersion", "preferredTransport", "agentName", "defaultOutputModes") ||
+		return scope.hasAny("capabilities", "protocolVersion", "preferredTransport") ||
+			scope.hasAny("agentName", "defaultOutputModes") ||
 			scope.hasAny("url", "endpoint") && scope.hasAny("description")
 	}
 

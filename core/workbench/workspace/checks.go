@@ -200,7 +200,7 @@ func (c *checksParser) readSeverities(value *jsondoc.Value) {
 
 func (c *checksParser) rule(pattern, pointer string) string {
 	pattern = strings.TrimSpace(pattern)
-	if err := check.CheckRulePattern(pattern, c.houseRuleIDs); err != nil {
+	if err := check.ValidateRulePattern(pattern, c.houseRuleIDs); err != nil {
 		c.report(pointer, "%v", err)
 	}
 

@@ -60,7 +60,7 @@ func (w *Workspace) CheckPolicyWithoutBaseline() (*check.Policy, error) {
 func policyFault(problems ...Problem) error {
 	failure := fault.New(fault.Usage, "%v", problems[0]).WithHint("Nothing is checked until that is corrected.")
 	for _, problem := range problems[1:] {
-		failure.WithDetails(problem.Error())
+		failure = failure.WithDetails(problem.Error())
 	}
 
 	return failure

@@ -87,7 +87,8 @@ func problemCard(problem standings.Problem, lastCheck time.Time) kit.View {
 		badge = knownBadge
 	}
 
-	heading := kit.Row(theme.Spacing, kit.NewPill(badge), kit.Grow(kit.NewText(human.Line(found.Message, 600), theme.Body)))
+	message := kit.NewText(human.Line(found.Message, 600), theme.Body)
+	heading := kit.Row(theme.Spacing, kit.NewPill(badge), kit.Grow(message))
 	if problem.IsNew(time.Now()) {
 		heading.Add(kit.NewPill(kit.Badge{Label: "New " + ago(problem.Appeared), Color: theme.Accent}))
 	}

@@ -91,7 +91,8 @@ func (o *Overview) startRound(agents []standings.Agent, isLive bool) {
 
 	o.runRound(agents, func(ctx context.Context, current *round) func() {
 		var err error
-		if plan.Policy, err = environment.Workspace.CheckPolicy(); err != nil {
+		plan.Policy, err = environment.Workspace.CheckPolicy()
+		if err != nil {
 			return func() { o.notice.Set(kit.ErrorNotice(err)) }
 		}
 

@@ -150,7 +150,8 @@ func drawTrend(pen *kit.Pen, cell kit.Rect, trend []standings.Point) {
 		}
 
 		height := float32(minHeight + (maxHeight-minHeight)*(point.Errors+point.Warnings)/most)
-		pen.Fill(kit.Rect{X: cell.X + float32(i*trendBarStep), Y: bottom - height, W: trendBarStep - 1, H: height}, color, 1)
+		bar := kit.Rect{X: cell.X + float32(i*trendBarStep), Y: bottom - height, W: trendBarStep - 1, H: height}
+		pen.Fill(bar, color, 1)
 	}
 }
 
