@@ -106,7 +106,7 @@ func FormatTime(d time.Duration) string {
 // FormatRate keeps the fraction of a low rate.
 func FormatRate(perSecond float64) string {
 	if perSecond < 100 {
-		return strconv.FormatFloat(math.Round(perSecond*10)/10, 'f', -1, 64)
+		return strconv.FormatFloat(perSecond, 'g', 3, 64)
 	}
 
 	return human.Number(int(math.Round(perSecond)))

@@ -104,6 +104,10 @@ func parseRows(data []byte, used uses) ([]row, error) {
 		return nil, err
 	}
 
+	if t.endsInTotals() {
+		t.rows = t.rows[:len(t.rows)-1]
+	}
+
 	rows := make([]row, len(t.rows))
 	for column, name := range t.columns {
 		if !variable.IsName(name) {

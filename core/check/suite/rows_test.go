@@ -52,6 +52,7 @@ func TestRowsAreReadAsSpreadsheetsSaveThem(t *testing.T) {
 		" Name , PRICE ,,\n \"Zoë, A\", 1234.5,,\n,,,\n\nBo , 2,,\n,,,\n",
 		"Prices, by name;;\n;;\n;name;price\n;Zoë, A;1234,5\n;name;price\n;Bo;2\n",
 		"#,name,price,Notes (any)\n1,\"Zoë, A\",1234.5,\"a \"\"b\"\"\nc\"\n2,Bo,2\n",
+		"name;price\nZoë, A;1.234,5\nBo;2\n;\nTotal;1.236,5\n",
 		utf16,
 	} {
 		if got := describeRows(source, nameAndPrice); got != want {
@@ -126,4 +127,10 @@ func TestAnyTextSurvivesAnyDelimiter(t *testing.T) {
 			t.Fatalf("%q gave %q", source.String(), got)
 		}
 	})
+}
+
+func TestARowThatIsOnlyNamedTotalIsKept(t *testing.T) {
+	if got := describeRows("name,price\nShell,2\nTotal,3\n", nameAndPrice); got != "Shell|=2|Total|=3" {
+		t.Errorf("got %s", got)
+	}
 }
