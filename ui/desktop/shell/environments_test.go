@@ -136,31 +136,20 @@ func TestATabFollowsTheEnvironmentWithItsDraftButNotItsSignIn(t *testing.T) {
 	d.Sees("\nlive\nStand-in", "\ndev\nStand-in")
 }
 
-func TestProductionIsAskedAboutAndAnyOtherEnvironmentIsNot(t *testing.T) {
+func TestProductionIsAskedAboutEvenFromAnotherEnvironment(t *testing.T) {
 	dev, live := startCounted(t, ""), startCounted(t, "")
-	d := openWorkspace(t, "", definition(twoEnvironments(dev, live)))
-	d.composesFor("concierge")
-
-	actions := 0
-	act := func() {
-		d.shell.AskIfProduction("Act", func() { actions++ })
-		d.Settle()
-	}
-
-	act()
-	d.picksEnvironment("live")
+	d := openWorkspace(t, live.URL, definition(twoEnvironments(dev, live)))
 	d.Sees("Reachable")
-	act()
-	d.Sees("Act in production?", "The environment live is marked as production")
-	d.Clicks("Cancel")
-	if actions != 1 {
-		t.Fatalf("it acted %d times, and should have only in dev", actions)
-	}
+	d.isIn("dev")
 
-	act()
-	d.Clicks("Send to production")
-	if actions != 2 {
-		t.Error("it did not act once the user had agreed")
+	d.Presses(fyne.Key4)
+	d.Clicks("Live checks…")
+	d.Clicks("Send and check")
+	d.Sees("in production?", "Only a production environment has an agent at the address")
+	d.Clicks("Cancel")
+
+	if sent := lastSent(live.Agent, ""); sent != "" {
+		t.Errorf("production was sent %s", sent)
 	}
 }
 

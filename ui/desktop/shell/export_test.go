@@ -16,8 +16,3 @@ func (s *Shell) SendTurn(req request.Request) { s.shownAgent().sendTurn(req) }
 
 // WatchSends sets the hook of the page on screen.
 func (s *Shell) WatchSends(onSend func(request.Request)) { s.shownAgent().onSend = onSend }
-
-// AskIfProduction does what a feature on the shown agent's page would.
-func (s *Shell) AskIfProduction(action string, proceed func()) {
-	s.shownAgent().AskIfProduction(action, proceed)
-}

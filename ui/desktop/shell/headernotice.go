@@ -2,7 +2,9 @@ package shell
 
 import (
 	"context"
+	"errors"
 
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -16,6 +18,8 @@ type headerNotice struct {
 	page *agentPage
 
 	checked headerCheck
+	// missing is the secret that the notice asks for, if it does.
+	missing *workspace.MissingSecret
 	jobs    loop.Queue
 }
 
@@ -40,16 +44,32 @@ func (n *headerNotice) refresh() {
 	if err != nil || wanted == n.checked {
 		return
 	}
+
 	n.checked = wanted
+	asked := n.missing
 
 	n.jobs.Replace(func(context.Context) func() {
 		err := agent.Environment.CheckHeaders(agent.Ref, wanted.destination)
-
-		return func() {
-			n.Set()
-			if err != nil {
-				n.Set(kit.Column(0, remedy.Notice(err, agent.Environment, p.RefreshCard)).Pad(theme.Margin, theme.Spacing))
-			}
+		if err == nil && asked != nil && asked.Environment.SecretSource(asked.Name) == workspace.FromMemory {
+			return nil // The notice now says that the keychain did not take it.
 		}
+
+		return func() { n.show(err, agent.Environment) }
 	})
+}
+
+func (n *headerNotice) show(err error, environment *workspace.Environment) {
+	n.missing, _ = errors.AsType[*workspace.MissingSecret](err)
+	if err == nil {
+		n.Set()
+		return
+	}
+
+	retry := func() {
+		n.show(nil, environment)
+		n.checked = headerCheck{}
+		n.page.RefreshCard()
+	}
+
+	n.Set(kit.Column(0, remedy.Notice(err, environment, retry)).Pad(theme.Margin, theme.Spacing))
 }

@@ -140,7 +140,7 @@ func (r recentRun) paletteItem() kit.MenuItem {
 
 func (p *palette) drawRow(pen *kit.Pen, index int, r kit.Rect) {
 	item := p.matches[index]
-	pen.OneLineRow(r, theme.Color{}, human.Line(item.Label, 120), item.Note)
+	pen.OneLineRow(r, item.NoteColor, human.Line(item.Label, 120), item.Note)
 }
 
 // handleKey passes the keys that move and choose to the list. It reports whether it did.

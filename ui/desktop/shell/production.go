@@ -47,3 +47,12 @@ func (s *Shell) askIfProduction(agent workbench.Agent, action string, proceed fu
 func confirmProduction(action, reason string, proceed func()) {
 	kit.Confirm(action+" in production?", reason+". Real agents may act on what is sent.", "Send to production", proceed)
 }
+
+// isLeftInProduction reports whether a tab's agent is in production while the window is in another environment.
+func (s *Shell) isLeftInProduction(at location) bool {
+	agent, _ := s.bench.Agents.Get(at.Agent)
+	shown := s.workspaces.shown
+	environment := agent.Ref.Alias.Environment
+
+	return environment != shown.Name && shown.Workspace.IsProduction(environment)
+}

@@ -68,6 +68,10 @@ func (m *tabManager) captions() map[*openTab]kit.StripTab {
 			dot = theme.Warning
 		}
 
+		if dot == theme.None && s.isLeftInProduction(t.origin) {
+			dot = theme.Error
+		}
+
 		captions[t] = kit.StripTab{
 			Label:     human.Line(name, maxTabLabelLength),
 			Dot:       dot,

@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"github.com/zalando/go-keyring"
 
 	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/workbench/workspace"
@@ -218,5 +220,24 @@ func TestACardBehindAHeadersSecretHasThemToo(t *testing.T) {
 	d.Clicks("The value of token")
 	d.Types(secretValue + "\n")
 	d.Sees("Reachable")
+	d.hasStoredNowhere(secretValue)
+}
+
+func TestWithNoKeychainTheUserIsToldThatASecretWillNotLast(t *testing.T) {
+	keyring.MockInitWithError(errors.New("no keychain"))
+	defer keyring.MockInit()
+
+	d, agent := openWithVariables(t, "", `headers: {X-Pass: "{{token}}"}`)
+	d.Presses(fyne.Key1)
+	d.Clicks("Allow")
+	d.Clicks("The value of token")
+	d.Types(secretValue + "\n")
+	d.Sees("kept in memory until you quit")
+	d.Clicks("Continue")
+	d.DoesNotSee("has no value")
+
+	d.Presses(fyne.Key2)
+	d.Types("Hello\n")
+	d.hasSent(agent, "/parts/0/text", `"Hello"`)
 	d.hasStoredNowhere(secretValue)
 }
