@@ -27,7 +27,9 @@ func (s *Set) Preview() *Set {
 // MapStrings returns a value with each of its strings replaced, but not its keys.
 func MapStrings(value *jsondoc.Value, replace func(text string) string) *jsondoc.Value {
 	if value.Kind() != jsondoc.String {
-		return value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return MapStrings(child, replace) })
+		return value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value {
+			return MapStrings(child, replace)
+		})
 	}
 
 	if replaced := replace(value.Str()); replaced != value.Str() {

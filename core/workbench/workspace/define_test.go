@@ -13,16 +13,16 @@ func TestAnAddressIsWrittenSoThatItWorksForEveryone(t *testing.T) {
 		"'http://localhost:8080/v2/'}\n"
 
 	for typed, want := range map[string]string{
-		"localhost:8080":                "{{base}}",
-		" http://localhost:8080/hotels": "{{base}}/hotels",
-		"localhost:8080/v2/hotels":      "{{v2}}hotels",
-		"localhost:8081":                "http://localhost:8081",
-		"{{host}}/x":                    "{{host}}/x",
-		"FOLDER/cards/a.json":           "./cards/a.json",
-		"FOLDER/../outside.json":        "is hidden or is outside",
-		"http://ada:hunter2@localhost":  "holds a credential",
-		`{"name":"Pasted"}`:             "cannot hold a pasted card",
-		"{{nowhere}}/x":                 "no variable {{nowhere}}",
+		"localhost:8080":               "{{base}}",
+		"http://localhost:8080/hotels": "{{base}}/hotels",
+		"localhost:8080/v2/hotels":     "{{v2}}hotels",
+		"localhost:8081":               "http://localhost:8081",
+		"{{host}}/x":                   "{{host}}/x",
+		"FOLDER/cards/a.json":          "./cards/a.json",
+		"FOLDER/../outside.json":       "is hidden or is outside",
+		"http://ada:hunter2@localhost": "holds a credential",
+		`{"name":"Pasted"}`:            "cannot hold a pasted card",
+		"{{nowhere}}/x":                "no variable {{nowhere}}",
 	} {
 		manager, w, _ := openFolder(t, source)
 		writeFile(t, w.Folder.Path("cards/a.json"), "{}")

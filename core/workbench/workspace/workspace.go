@@ -133,7 +133,7 @@ func (w *Workspace) EnvironmentOrEmpty(name string) *Environment {
 // explain adds the file's problems to a fault about something that is missing, since they may be the cause.
 func (w *Workspace) explain(missing *fault.Fault) *fault.Fault {
 	for _, problem := range w.Problems {
-		missing.WithDetails(problem.Error())
+		missing = missing.WithDetails(problem.Error())
 	}
 
 	return missing

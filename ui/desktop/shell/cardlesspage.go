@@ -41,9 +41,11 @@ func newCardlessPage(s *Shell, name string) *cardlessPage {
 	if p.agent.Err != nil {
 		column.Add(remedy.AddressNotice(p.agent.Err, p.environment, doNothing), kit.Row(0, edit))
 	} else {
+		const explanation = "Its card has not been fetched from here. A workspace contacts no one until you ask."
+
 		column.Add(
 			kit.NewText(human.Line(p.agent.Ref.String(), 400), theme.Code),
-			kit.NewText("Its card has not been fetched from here. A workspace contacts no one until you ask.", theme.MutedBody),
+			kit.NewText(explanation, theme.MutedBody),
 			kit.Row(16, kit.NewButton(kit.Primary, "Fetch the card", p.fetch), edit).Pad(0, 4),
 			p.outcome,
 		)

@@ -21,10 +21,10 @@ type countedAgent struct {
 	contacts atomic.Int32
 }
 
-func startCounted(t *testing.T, skill string) *countedAgent {
+func startCounted(t *testing.T) *countedAgent {
 	t.Helper()
 
-	agent := &countedAgent{Agent: agenttest.Start(t, agenttest.WithSkill(skill), agenttest.CompleteAtOnce)}
+	agent := &countedAgent{Agent: agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce)}
 	inner := agent.Config.Handler
 	counting := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		agent.contacts.Add(1)
@@ -69,7 +69,7 @@ func (d *desk) hasSent(agent *agenttest.Agent, pointer, want string) {
 }
 
 func TestAWorkspaceContactsNoOneUntilAnAgentIsPicked(t *testing.T) {
-	dev, live, moved := startCounted(t, ""), startCounted(t, ""), startCounted(t, "")
+	dev, live, moved := startCounted(t), startCounted(t), startCounted(t)
 	d := openWorkspace(t, "", definition(twoEnvironments(dev, live)))
 	d.Sees("concierge", dev.URL, "Fetch the card")
 	d.usesPalette("Workspace settings")
@@ -96,7 +96,7 @@ func TestAWorkspaceContactsNoOneUntilAnAgentIsPicked(t *testing.T) {
 }
 
 func TestATabFollowsTheEnvironmentWithItsDraftButNotItsSignIn(t *testing.T) {
-	dev, live := startCounted(t, ""), startCounted(t, "")
+	dev, live := startCounted(t), startCounted(t)
 	d := openWorkspace(t, "", definition(twoEnvironments(dev, live)))
 	d.composesFor("concierge")
 
@@ -137,7 +137,7 @@ func TestATabFollowsTheEnvironmentWithItsDraftButNotItsSignIn(t *testing.T) {
 }
 
 func TestProductionIsAskedAboutEvenFromAnotherEnvironment(t *testing.T) {
-	dev, live := startCounted(t, ""), startCounted(t, "")
+	dev, live := startCounted(t), startCounted(t)
 	d := openWorkspace(t, live.URL, definition(twoEnvironments(dev, live)))
 	d.Sees("Reachable")
 	d.isIn("dev")
@@ -154,7 +154,7 @@ func TestProductionIsAskedAboutEvenFromAnotherEnvironment(t *testing.T) {
 }
 
 func TestAnAgentIsAddedToTheFileAndRemovedFromIt(t *testing.T) {
-	agent := startCounted(t, "")
+	agent := startCounted(t)
 	environments := fmt.Sprintf("environments:\n  dev: {base: %q} # Ours\n", agent.URL)
 	d := openWorkspace(t, "", definition(environments))
 
@@ -219,7 +219,7 @@ func TestTheWorkspacesPageEditsTheFileItsSecretsAndItsApprovals(t *testing.T) {
 }
 
 func TestAVariableInAnAddressStartsTheFirstEnvironment(t *testing.T) {
-	agent := startCounted(t, "")
+	agent := startCounted(t)
 	d := open(t, "")
 
 	d.Types("{{base}}\n")
@@ -232,7 +232,7 @@ func TestAVariableInAnAddressStartsTheFirstEnvironment(t *testing.T) {
 }
 
 func TestASavedAgentJoinsTheWorkspace(t *testing.T) {
-	agent := startCounted(t, "")
+	agent := startCounted(t)
 	d := openWorkspace(t, agent.URL, definition("name: Ours\n"))
 
 	d.Clicks("More for this agent")
@@ -244,7 +244,7 @@ func TestASavedAgentJoinsTheWorkspace(t *testing.T) {
 }
 
 func TestABrokenFileLosesNeitherTheDraftNorTheConversation(t *testing.T) {
-	dev, live := startCounted(t, ""), startCounted(t, "")
+	dev, live := startCounted(t), startCounted(t)
 	d := openWorkspace(t, "", definition(twoEnvironments(dev, live)))
 	d.composesFor("concierge")
 	d.Types("First\n")
@@ -259,7 +259,7 @@ func TestABrokenFileLosesNeitherTheDraftNorTheConversation(t *testing.T) {
 }
 
 func TestAnOpenRequestFollowsTheEnvironmentWithItsEdits(t *testing.T) {
-	dev, live := startCounted(t, ""), startCounted(t, "")
+	dev, live := startCounted(t), startCounted(t)
 	d := openWorkspace(t, "", map[string]string{
 		workspace.FileName:    twoEnvironments(dev, live),
 		"requests/smoke.yaml": "agent: \"@concierge\"\ncases:\n  - name: Greets\n    text: I am {{user}}\n",
@@ -277,8 +277,10 @@ func TestAnOpenRequestFollowsTheEnvironmentWithItsEdits(t *testing.T) {
 
 func TestAWorkspacesCardIsReadOnlyFromItsOwnFolder(t *testing.T) {
 	outside := newFolder(t, map[string]string{"card.json": `{"name":"From outside"}`})
+	outside = filepath.Join(outside, "card.json")
+
 	d := openWorkspace(t, "", map[string]string{
-		workspace.FileName: fmt.Sprintf("agents:\n  inner: card.json\n  outer: %q\n", filepath.Join(outside, "card.json")),
+		workspace.FileName: fmt.Sprintf("agents:\n  inner: card.json\n  outer: %q\n", outside),
 		"card.json":        `{"name":"From inside"}`,
 	})
 

@@ -78,7 +78,8 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	var items []kit.MenuItem
 
 	for _, agent := range s.workspaces.shown.Workspace.Agents {
-		items = append(items, kit.MenuItem{Label: agent.Name, Note: "Agent", Action: func() { s.pickAlias(agent.Name) }})
+		pick := func() { s.pickAlias(agent.Name) }
+		items = append(items, kit.MenuItem{Label: agent.Name, Note: "Agent", Action: pick})
 	}
 
 	for _, agent := range s.bench.Agents.Saved() {

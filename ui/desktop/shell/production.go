@@ -45,7 +45,8 @@ func (s *Shell) askIfProduction(agent workbench.Agent, action string, proceed fu
 }
 
 func confirmProduction(action, reason string, proceed func()) {
-	kit.Confirm(action+" in production?", reason+". Real agents may act on what is sent.", "Send to production", proceed)
+	consequence := reason + ". Real agents may act on what is sent."
+	kit.Confirm(action+" in production?", consequence, "Send to production", proceed)
 }
 
 // isLeftInProduction reports whether a tab's agent is in production while the window is in another environment.

@@ -38,12 +38,12 @@ secrets: [token]
 	return d, agent
 }
 
-func (d *desk) hasStoredNowhere(value string) {
+func (d *desk) hasStoredTheSecretNowhere() {
 	d.Helper()
 	d.quit()
 
 	search := func(path string, _ fs.DirEntry, _ error) error {
-		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(value)) {
+		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(secretValue)) {
 			d.Errorf("%s has the secret", path)
 		}
 		return nil
@@ -156,7 +156,7 @@ func TestASecretNeedsAnApprovalAndAValueAndIsNeverShownOrStored(t *testing.T) {
 	}
 	d.Clicks("Send again")
 	d.Sees("which you have not approved")
-	d.hasStoredNowhere(secretValue)
+	d.hasStoredTheSecretNowhere()
 }
 
 func TestAHeadersSecretHasTheSameRemedies(t *testing.T) {
@@ -175,7 +175,7 @@ func TestAHeadersSecretHasTheSameRemedies(t *testing.T) {
 	if header := agent.Requests()[0].Header; header.Get("X-Pass") != secretValue || header.Get("X-User") != "Ada" {
 		t.Errorf("the headers were %v", header)
 	}
-	d.hasStoredNowhere(secretValue)
+	d.hasStoredTheSecretNowhere()
 }
 
 func TestWhatACardSaysIsNeverExpanded(t *testing.T) {
@@ -220,7 +220,7 @@ func TestACardBehindAHeadersSecretHasThemToo(t *testing.T) {
 	d.Clicks("The value of token")
 	d.Types(secretValue + "\n")
 	d.Sees("Reachable")
-	d.hasStoredNowhere(secretValue)
+	d.hasStoredTheSecretNowhere()
 }
 
 func TestWithNoKeychainTheUserIsToldThatASecretWillNotLast(t *testing.T) {
@@ -239,5 +239,5 @@ func TestWithNoKeychainTheUserIsToldThatASecretWillNotLast(t *testing.T) {
 	d.Presses(fyne.Key2)
 	d.Types("Hello\n")
 	d.hasSent(agent, "/parts/0/text", `"Hello"`)
-	d.hasStoredNowhere(secretValue)
+	d.hasStoredTheSecretNowhere()
 }

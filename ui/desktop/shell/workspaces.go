@@ -58,7 +58,8 @@ func (w *workspaceSwitcher) start(stored preferences) {
 	opened, err := manager.Load(cmp.Or(s.start.Workspace, w.recent[0].Folder))
 	if err != nil {
 		opened, _ = manager.Load("") // The default one always loads.
-		s.addBanner(fault.New(fault.Usage, "%v", fault.From(err).Message).WithHint(opened.Title() + " is open instead."))
+		hint := opened.Title() + " is open instead."
+		s.addBanner(fault.New(fault.Usage, "%v", fault.From(err).Message).WithHint(hint))
 	}
 
 	environment := opened.EnvironmentOrEmpty(w.lastEnvironment(opened))
@@ -135,7 +136,8 @@ func (w *workspaceSwitcher) open(folder string) {
 				return
 			}
 
-			w.recent = slices.DeleteFunc(slices.Clone(w.recent), func(r recentWorkspace) bool { return r.Folder == folder })
+			hasGone := func(r recentWorkspace) bool { return r.Folder == folder }
+			w.recent = slices.DeleteFunc(slices.Clone(w.recent), hasGone)
 			w.shell.status.report(err)
 		}
 	})

@@ -39,8 +39,9 @@ func newHeader(t *Thread) *header {
 
 	saveAsTest := kit.NewButton(kit.Link, "Save as a test", h.saveAsTest)
 	startNew := kit.NewButton(kit.Link, "New", t.host.StartConversation)
+	links := kit.Row(16, saveAsTest, startNew)
 	h.titled = kit.WideOrNarrow(560,
-		kit.Row(theme.Spacing, h.title, h.environment, h.stats, kit.Spacer(), kit.Row(16, saveAsTest, startNew), h.more),
+		kit.Row(theme.Spacing, h.title, h.environment, h.stats, kit.Spacer(), links, h.more),
 		kit.Row(theme.Spacing, h.title, h.environment, h.stats, kit.Spacer(), startNew, h.more),
 	)
 

@@ -63,7 +63,8 @@ func (p *Page) showEarlierRuns() {
 			note = summary.Environment + " · " + note
 		}
 
-		item := kit.MenuItem{Label: human.Line(summary.Request, 60), Note: note, Action: func() { p.ShowRun(summary.ID) }}
+		show := func() { p.ShowRun(summary.ID) }
+		item := kit.MenuItem{Label: human.Line(summary.Request, 60), Note: note, Action: show}
 		if p.bench.Workspaces.Current().Workspace.IsProduction(summary.Environment) {
 			item.NoteColor = theme.Error
 		}

@@ -32,7 +32,9 @@ func AddressNotice(err error, environment *workspace.Environment, retry func(), 
 	return notice(err, environment, isInAddress, retry, actions)
 }
 
-func notice(err error, environment *workspace.Environment, isInAddress bool, retry func(), actions []kit.View) kit.View {
+func notice(
+	err error, environment *workspace.Environment, isInAddress bool, retry func(), actions []kit.View,
+) kit.View {
 	failure := fault.From(err)
 	if failure == nil {
 		return nil
