@@ -26,9 +26,22 @@ const (
 	// formerAgentKey keeps the agent that a stored suite named, if that is not the one which the window ran it on.
 	formerAgentKey = "x-former-agent"
 
-	maskedNote = "# Each " + secret.Masked + " was a secret, which a file never holds. List a name under secrets in " +
-		workspace.FileName + ", and write {{name}} in its place.\n"
+	maskedNote = "# Each " + secret.Masked + " was a secret, which a file never holds.\n" +
+		"# List a name under secrets in " + workspace.FileName + ", and write {{name}} in its place.\n"
 )
+
+// Original is a stored text whose secrets were masked as it moved into a file. It stays in the store, since the user
+// may have those secrets nowhere else, until they have it forgotten.
+type Original struct {
+	// File is the masked copy's path in the default workspace.
+	File string `json:"file"`
+	Text string `json:"text"`
+}
+
+// Originals returns the records, whose keys are their files.
+func (w *Workbench) Originals() kv.Records[Original] {
+	return kv.Records[Original]{Bucket: w.Store.Bucket("moved-originals")}
+}
 
 var agentLine = regexp.MustCompile(`(?m)^agent:`)
 
@@ -90,32 +103,37 @@ func (w *Workbench) moveSaved(to *workspace.Workspace, records kv.Records[agents
 	stem := workspace.Stem(owner.Name(), "agent")
 	place := to.Folder.Path(requests.Root + "/" + stem + ".yaml")
 
-	var cases []suite.Case
+	var originals, cases []suite.Case
 	for _, draft := range saved {
 		masked, _ := draft.WithoutPasswords(request.Passwords{}) // Its passwords were left out as it was saved.
 		cases = append(cases, CaseFromDraft(masked, place))
+		originals = append(originals, CaseFromDraft(draft, place))
 	}
 
-	for _, text := range suiteTexts(mention, cases) {
-		if err := adoptSuite(to, stem, text); err != nil {
-			return err
-		}
+	if err := w.adoptCases(to, stem, suite.Suite{Agent: mention, Cases: cases}, originals); err != nil {
+		return err
 	}
 
 	return records.Delete(keys...)
 }
 
-// suiteTexts writes cases as one suite, or as several if that would be over a limit.
-func suiteTexts(agent string, cases []suite.Case) []string {
-	text := suite.Suite{Agent: agent, Cases: cases}.YAML()
+// adoptCases writes a suite as one file, or as several if that would be over a limit.
+func (w *Workbench) adoptCases(to *workspace.Workspace, stem string, masked suite.Suite, originals []suite.Case) error {
+	text := masked.YAML()
+	count := len(masked.Cases)
 
-	fits := len(cases) <= limit.Cases && limit.YAML.Check(len(maskedNote)+len(text)) == nil
-	if fits || len(cases) == 1 {
-		return []string{text}
+	fits := count <= limit.Cases && limit.YAML.Check(len(maskedNote)+len(text)) == nil
+	if fits || count == 1 {
+		return w.adoptSuite(to, stem, text, suite.Suite{Agent: masked.Agent, Cases: originals}.YAML())
 	}
 
-	half := len(cases) / 2
-	return append(suiteTexts(agent, cases[:half]), suiteTexts(agent, cases[half:])...)
+	first := suite.Suite{Agent: masked.Agent, Cases: masked.Cases[:count/2]}
+	if err := w.adoptCases(to, stem, first, originals[:count/2]); err != nil {
+		return err
+	}
+
+	second := suite.Suite{Agent: masked.Agent, Cases: masked.Cases[count/2:]}
+	return w.adoptCases(to, stem, second, originals[count/2:])
 }
 
 func (w *Workbench) moveSuite(to *workspace.Workspace, records kv.Records[string], agentID string) error {
@@ -129,7 +147,8 @@ func (w *Workbench) moveSuite(to *workspace.Workspace, records kv.Records[string
 		owner, mention := w.ownerOf(agentID)
 		stem := workspace.Stem(owner.Name(), "agent") + "-suite"
 
-		if err := adoptSuite(to, stem, sentTo(owner, mention, text)); err != nil {
+		text = sentTo(owner, mention, text)
+		if err := w.adoptSuite(to, stem, text, text); err != nil {
 			return err
 		}
 	}
@@ -165,14 +184,21 @@ func sentTo(owner agents.Agent, mention, text string) string {
 	}
 }
 
-func adoptSuite(to *workspace.Workspace, stem, text string) error {
+// adoptSuite writes a masked copy of a text, and keeps the original if that has more.
+func (w *Workbench) adoptSuite(to *workspace.Workspace, stem, text, original string) error {
 	text = maskSuite(text)
-	if secret.IsMasked(text) {
+
+	hadSecrets := text != original && secret.IsMasked(text)
+	if hadSecrets {
 		text = maskedNote + text
 	}
 
-	_, err := workspace.AtFreePath(requests.Root, stem, func(name string) error { return to.Folder.Adopt(name, text) })
-	return err
+	name, err := workspace.AtFreePath(requests.Root, stem, func(name string) error { return to.Folder.Adopt(name, text) })
+	if err != nil || !hadSecrets {
+		return err
+	}
+
+	return w.Originals().Save(name, Original{File: name, Text: original})
 }
 
 // maskSuite hides the secrets in a suite's values, and then those in its comments and in lines that do not parse.

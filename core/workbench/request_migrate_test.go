@@ -117,6 +117,12 @@ func TestAStoreFromBeforeWorkspacesOpensWithEveryRequestSuiteTeamAndRun(t *testi
 		drafts, err := bench.Drafts.Latest(hotels.ID)
 		succeed(t, err)
 
+		originals, err := bench.Originals().All("")
+		succeed(t, err)
+		for _, original := range originals {
+			got = append(got, fmt.Sprintf("original of %s, %t", original.File, strings.Contains(original.Text, "made-up")))
+		}
+
 		teamRuns := bench.TeamRuns.List(10, "")
 		got = append(got, fmt.Sprintf("%d team run, draft %q, %v", len(teamRuns), drafts[0].Text, bench.Unmoved))
 	})
@@ -141,6 +147,8 @@ func TestAStoreFromBeforeWorkspacesOpensWithEveryRequestSuiteTeamAndRun(t *testi
 		"run of Hotels, completed",
 		"run of Weather, completed",
 		"run of Hotels, input-required",
+		"original of requests/a-b-odd-suite.yaml, true",
+		"original of requests/hotels.yaml, true",
 		`1 team run, draft "Only a draft", <nil>`,
 	}, got); diff != "" {
 		t.Error(diff)

@@ -186,4 +186,19 @@ func TestScreenshots(t *testing.T) {
 	s.press("ctrl+j", "ctrl+f")
 	s.typeText("seattle\n")
 	s.save(filepath.Join(folder, "history.png"))
+
+	s.pickInPalette("concierge")
+	for _, test := range [][2]string{{"Adds up the spending", "What did I spend in Oslo?"}, {"Says hello", "Hello"}} {
+		s.press("ctrl+d")
+		s.typeText(test[1] + "\n")
+		s.waitForTitle("Concierge · completed")
+		s.pickInPalette("conversation as a test")
+		s.waitUntilStill()
+		s.typeText(test[0] + "\n")
+		s.waitUntilStill()
+		s.press("ctrl+Return")
+		time.Sleep(7 * time.Second) // The page is still while its cases run.
+		s.save(filepath.Join(folder, "requests.png"))
+		s.press("ctrl+w")
+	}
 }

@@ -178,7 +178,10 @@ func (t *commandTable) runMenu() menu {
 		send = t.send
 	}
 	if p, isSuite := s.page.(*suitePage); isSuite {
-		send = p.Run
+		send = func() {
+			s.tabs.keepCurrent()
+			p.Run()
+		}
 	}
 	if shownTeam != nil {
 		reviewPlan = shownTeam.ReviewPlan

@@ -4,15 +4,18 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
 	"a2adesk/storage"
+	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/shell"
 	"a2adesk/ui/desktop/uitest"
 )
 
-// BenchmarkOpenWorkspace times a window from its start until the tree is shown and all background work has ended.
+// BenchmarkOpenWorkspace times a window from its start until the files in sight have been read. It also
+// reports the time until the tree is on screen, from when the window can be used.
 func BenchmarkOpenWorkspace(b *testing.B) {
 	for _, shape := range []struct{ folders, files, cases int }{
 		{folders: 0, files: 10, cases: 1},
@@ -36,9 +39,12 @@ func BenchmarkOpenWorkspace(b *testing.B) {
 			}
 
 			home := b.TempDir()
+
+			var toTree time.Duration
 			for b.Loop() {
-				openAndClose(b, home, folder)
+				toTree += openAndClose(b, home, folder)
 			}
+			b.ReportMetric(float64(toTree.Milliseconds())/float64(b.N), "ms-to-tree")
 		})
 	}
 }
@@ -55,7 +61,7 @@ func suiteOf(file, cases int) string {
 	return text.String()
 }
 
-func openAndClose(b *testing.B, home, folder string) {
+func openAndClose(b *testing.B, home, folder string) (toTree time.Duration) {
 	b.StopTimer()
 	user := uitest.New(b)
 	open := func() (*workbench.Workbench, error) {
@@ -67,15 +73,29 @@ func openAndClose(b *testing.B, home, folder string) {
 	}
 	b.StartTimer()
 
+	start := time.Now()
 	window, err := shell.New(user.Window, open, shell.StartOptions{Workspace: folder})
 	if err != nil {
 		b.Fatal(err)
 	}
-	user.Sees("group-0000")
+
+	var timer loop.Timer
+	var look func()
+	look = func() {
+		toTree = time.Since(start)
+		if !strings.Contains(user.ScreenText(), "group-0000") {
+			timer.Start(time.Millisecond, look)
+		}
+	}
+
+	look()
+	user.WaitFor("the tree", func() bool { return !timer.IsPending() })
 
 	b.StopTimer()
 	if err := window.Close(); err != nil {
 		b.Fatal(err)
 	}
 	b.StartTimer()
+
+	return toTree
 }

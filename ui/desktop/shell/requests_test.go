@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	uris "fyne.io/fyne/v2/storage"
 
+	"a2adesk/core/base/kv"
 	"a2adesk/core/testkit/agenttest"
 )
 
@@ -233,7 +235,7 @@ func TestRequestsAreMadeAndArrangedInTheTree(t *testing.T) {
 
 	d.usesMenuOf("manners", "Delete…")
 	d.Clicks("Delete")
-	d.DoesNotSee("Wave")
+	d.DoesNotSee("Hi! Unsaved.")
 
 	if _, err := os.Stat(filepath.Join(d.folder, "requests", "manners")); err == nil {
 		t.Error("the folder is still there")
@@ -287,4 +289,76 @@ func TestARequestThatAttachesAFileOutsideTheWorkspaceIsNotOpened(t *testing.T) {
 	d.usesPalette("Sneaky")
 	d.Sees("may not read")
 	d.DoesNotSee("Run as a test")
+}
+
+func TestAStoredSuitesSecretIsOfferedUntilItIsForgotten(t *testing.T) {
+	const original = "cases: [{name: Signed, text: hi, metadata: {api_key: made-up-key-4711}}]\n"
+
+	d := open(t, "")
+	if err := kv.Save(d.bench.Store.Bucket("suites"), "gone", original); err != nil {
+		t.Fatal(err)
+	}
+
+	d.restart("")
+	d.Clicks("Later")
+	d.Clicks("agent-suite")
+	d.Sees("Signed", "••••••")
+	d.DoesNotSee("made-up")
+
+	d.restart("")
+	d.Clicks("Copy the original")
+	if copied := fyne.CurrentApp().Clipboard().Content(); copied != original {
+		t.Errorf("copied %q", copied)
+	}
+
+	d.Clicks("Forget it…")
+	d.Clicks("Forget")
+	d.restart("")
+	d.DoesNotSee("Copy the original")
+}
+
+func TestAVariableInAPasswordFieldIsSaved(t *testing.T) {
+	agent, _ := forecaster(t, staySchema)
+	d, text := openStays(t, agent)
+	d.writes("a2adesk.yaml", d.fileText("a2adesk.yaml")+"secrets: [door]\n")
+
+	d.usesPalette("In Oslo")
+	d.Sees("Run as a test")
+	d.Clicks("JSON")
+	d.Pastes(`{"city": "Oslo", "price": 1.50, "key": "{{door}}"}`)
+	d.Presses(fyne.KeyS)
+	d.Sees("Saved “In Oslo”")
+
+	if saved := d.fileText(staysFile); strings.Replace(saved, "      key: \"{{door}}\"\n", "", 1) != text || saved == text {
+		t.Errorf("the file has:\n%s", saved)
+	}
+}
+
+func TestATestKeepsTheFilesThatItsConversationSent(t *testing.T) {
+	agent, _ := forecaster(t, "")
+	d, _ := openStays(t, agent)
+	receipt := filepath.Join(newFolder(t, map[string]string{"receipt.txt": "paid"}), "receipt.txt")
+
+	d.usesPalette("Greeting")
+	d.Sees("Hello there")
+	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(receipt)})
+	d.Presses(fyne.KeyS)
+	d.Sees("may not read")
+
+	d.Presses(fyne.KeyReturn)
+	d.titled("Stand-in · completed")
+	d.Clicks("Save as a test")
+	d.Types("With a receipt\t")
+	d.Pastes("deep/er")
+	d.Types("\n")
+
+	if err := os.Remove(receipt); err != nil {
+		t.Fatal(err)
+	}
+
+	d.Clicks("Run")
+	d.Sees("1 case · 1 passed")
+	if sent := lastSent(agent, "/parts/1"); !strings.Contains(sent, "cGFpZA==") || !strings.Contains(sent, "receipt.txt") {
+		t.Errorf("sent %s", sent)
+	}
 }

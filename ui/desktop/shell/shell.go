@@ -129,6 +129,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	s.addBanner(start.Crash)
 	s.addBanner(bench.Store.Repaired())
 	s.addBanner(bench.Unmoved)
+	s.offerOriginals()
 
 	s.commands.bindKeys()
 	window.SetOnDropped(s.openDropped)

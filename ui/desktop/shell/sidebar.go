@@ -232,10 +232,17 @@ func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	totalRows := int((size.Height - headingsHeight) / theme.RowHeight)
 	sharedRows := totalRows - rowsTaken(len(b.teams), b.teamList.MaxRows)
 
-	requestRows := b.shell.requests.Tree.RowCount()
 	runRows := rowsTaken(len(b.runs), minRunRows)
 
-	b.agentList.SetMaxRows(max(sharedRows-runRows-rowsTaken(requestRows, sectionRows), minAgentRows))
+	// The tree's room does not depend on how it is folded, so that a row stays under the pointer as it unfolds.
+	requestRows := b.shell.requests.Tree.RowCount()
+	treeRoom := 1
+	if requestRows > 0 {
+		treeRoom = sectionRows
+		sharedRows-- // This is for the note under it.
+	}
+
+	b.agentList.SetMaxRows(max(sharedRows-runRows-treeRoom, minAgentRows))
 	sharedRows -= rowsTaken(b.agentList.rowCount(), b.agentList.MaxRows)
 
 	b.requestList.SetMaxRows(max(sharedRows-runRows, minRequestRows))

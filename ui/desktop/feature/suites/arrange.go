@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/base/human"
 	"a2adesk/core/workbench/requests"
 	"a2adesk/core/workbench/workspace"
@@ -26,11 +28,11 @@ func caseMoved(from, to requests.Ref) placeFunc {
 	}
 }
 
-// newPathInput returns an input for a path, with a menu of some.
+// newPathInput returns an input for a path, with a menu of some, which the Down key opens too.
 func newPathInput(placeholder string, choices func() []string) *kit.Input {
 	input := kit.NewInput(placeholder)
 
-	button := kit.NewIconButton(kit.IconDown, "Choose from the list", func() {
+	showChoices := func() {
 		names := choices()
 
 		var items []kit.MenuItem
@@ -43,9 +45,16 @@ func newPathInput(placeholder string, choices func() []string) *kit.Input {
 		}
 
 		kit.ShowMenu(input, items...)
-	})
+	}
 
-	return input.WithTrailing(button)
+	input.OnKey = func(key *fyne.KeyEvent) bool {
+		if key.Name == fyne.KeyDown {
+			showChoices()
+		}
+		return key.Name == fyne.KeyDown
+	}
+
+	return input.WithTrailing(kit.NewIconButton(kit.IconDown, "Choose from the list", showChoices).WithoutTabStop())
 }
 
 // askToRearrange shows a dialog with one input, whose text is passed to some work in the background.

@@ -312,7 +312,7 @@ func (b *Bar) finishSave(onDisk, edited agents.Draft, err error) {
 
 func (b *Bar) saveAndRun() {
 	b.save(func() {
-		if start := b.feature.Run(b.ref); start != nil {
+		if start := b.feature.runAction(b.ref); start != nil {
 			start()
 		}
 	})

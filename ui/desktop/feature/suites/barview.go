@@ -46,8 +46,9 @@ func newBarView(b *Bar) *barView {
 	v.more = kit.NewIconButton(kit.IconMore, "More for this request", func() { kit.ShowMenu(v.more, v.menu()...) })
 
 	save := kit.NewButton(kit.Link, "Save", b.Save)
+	links := kit.Row(16, v.edit, v.revert, save, v.run)
 	line := kit.WideOrNarrow(700,
-		kit.Row(theme.Spacing, v.name, v.file, v.verdict, kit.Spacer(), v.unsaved, kit.Row(16, v.edit, v.revert, save, v.run), v.more),
+		kit.Row(theme.Spacing, v.name, v.file, v.verdict, kit.Spacer(), v.unsaved, links, v.more),
 		kit.Row(theme.Spacing, v.name, v.verdict, kit.Spacer(), save, v.more),
 	)
 
@@ -64,6 +65,9 @@ func (v *barView) menu() []kit.MenuItem {
 		{Label: "Run as a test", Action: b.saveAndRun},
 		{Label: "Show in its file", Action: func() { b.feature.showInFile(b.ref) }},
 		{Label: "Save a copy…", Action: b.saveAs},
+	}
+	if b.composer.IsSent() {
+		items = append(items, kit.MenuItem{Label: "Edit the request", Action: b.composer.StartOver})
 	}
 	if b.HasUnsavedEdits() {
 		items = append(items, kit.MenuItem{Label: "Revert", Action: b.revert})

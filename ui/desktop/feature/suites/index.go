@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"time"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/check"
@@ -148,23 +149,25 @@ func (x *index) want(names ...string) {
 	x.read(unread)
 }
 
+// read works in short spells, so that the rows fill in as it goes, and a file that is wanted later need not wait for all.
 func (x *index) read(names []string) {
+	const spell = 50 * time.Millisecond
+
 	if len(names) == 0 {
 		return
 	}
 
 	folder := x.folder()
-	x.reads.Add(func(ctx context.Context) func() {
+	x.reads.Add(func(context.Context) func() {
 		files := map[string]*requests.File{}
-		for _, name := range names {
-			if ctx.Err() == nil {
-				files[name] = x.bench.Requests.Read(folder, name)
-			}
+		for start := time.Now(); len(names) > 0 && time.Since(start) < spell; names = names[1:] {
+			files[names[0]] = x.bench.Requests.Read(folder, names[0])
 		}
 
 		return func() {
 			if folder == x.folder() {
 				maps.Copy(x.files, files)
+				x.read(names)
 				x.onChanged()
 			}
 		}

@@ -14,14 +14,14 @@ import (
 // maxFound is how many files and cases a search returns.
 const maxFound = 200
 
-// Root stands for all the requests.
-var Root = requests.Ref{File: requests.Root}
+// root stands for all the requests.
+var root = requests.Ref{File: requests.Root}
 
 // AddMenu lists what can be done with the requests as a whole.
 func (f *Feature) AddMenu() []kit.MenuItem {
 	runAll := kit.MenuItem{Label: "Run all the requests", StartsGroup: true}
 	if len(f.index.entries) > 0 {
-		runAll.Action = f.Run(Root)
+		runAll.Action = f.runAction(root)
 	}
 
 	return append(f.additions(requests.Root), runAll)
@@ -37,7 +37,7 @@ func (f *Feature) additions(folder string) []kit.MenuItem {
 }
 
 func (f *Feature) menu(r row) []kit.MenuItem {
-	items := []kit.MenuItem{{Label: "Run", Action: f.Run(r.ref)}}
+	items := []kit.MenuItem{{Label: "Run", Action: f.runAction(r.ref)}}
 
 	switch r.kind {
 	case folderRow:

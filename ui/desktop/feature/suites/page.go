@@ -166,7 +166,7 @@ func (p *Page) saveAndRun(ref requests.Ref) {
 	p.notice.Set()
 
 	run := func() {
-		if start := p.feature.Run(ref); start != nil {
+		if start := p.feature.runAction(ref); start != nil {
 			start()
 		}
 	}

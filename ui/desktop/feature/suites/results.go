@@ -204,7 +204,8 @@ func findingCard(found finding.Finding) kit.View {
 	card := kit.FindingCard(found)
 
 	if found.Evidence != "" {
-		card.Add(kit.NewText(human.Line(found.Evidence, 600), theme.ID))
+		evidence := kit.NewText(human.Line(found.Evidence, 600), theme.Code)
+		card.Add(kit.Row(theme.Spacing, kit.NewLabel("Seen", theme.Caption), kit.Grow(evidence)).AlignTop())
 	}
 	return card
 }

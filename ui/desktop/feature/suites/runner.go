@@ -3,10 +3,10 @@ package suites
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/requests"
-	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/loop"
 )
 
@@ -22,15 +22,15 @@ type runner struct {
 	failures map[requests.Ref]workbench.NotRun
 }
 
-// Run runs a case, a file, or all the files in a folder. It returns nil while something else is running.
-func (f *Feature) Run(ref requests.Ref) func() {
+// runAction returns what runs a case, a file, or all the files in a folder, or nil while something else is running.
+func (f *Feature) runAction(ref requests.Ref) func() {
 	if f.IsRunning() {
 		return nil
 	}
 
 	return func() {
 		targets := []requests.Ref{ref}
-		if ref.ID == "" && !workspace.IsYAML(ref.File) {
+		if ref == root || slices.Contains(f.index.entries, requests.Entry{Name: ref.File, IsFolder: true}) {
 			targets = f.index.filesUnder(ref.File)
 		}
 
@@ -83,16 +83,17 @@ func (r *runner) start(job workbench.RequestsJob, earlier workbench.RequestsOutc
 	})
 
 	job.OnStart = func(ref requests.Ref) {
-		loop.Post(func() {
+		loop.Post(func() { // The events of its runs have the window refreshed, and less often than cases may start.
 			r.current = ref
-			f.indexChanged()
+			f.Tree.isStale = true
 		})
 	}
 
 	jobCtx, stop := context.WithCancel(context.Background())
 	r.stop = stop
+	r.current = job.Targets[0]
 	f.Tree.Note.outcome.Set()
-	f.host.Changed()
+	f.indexChanged()
 
 	loop.GoInteractive(func(ctx context.Context) func() {
 		unlink := context.AfterFunc(ctx, stop)

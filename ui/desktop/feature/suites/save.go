@@ -60,6 +60,9 @@ func (f *Feature) newSaveDialog(agent agents.Agent) *saveDialog {
 func (d *saveDialog) show(title string, width float32, further ...kit.View) {
 	f := d.feature
 	last := f.lastSaved[d.agent.ID]
+	if shown := f.host.ShownRequest(); shown.ID != "" {
+		last = shown.File
+	}
 
 	guess := cmp.Or(requests.Shorten(last), workspace.Stem(d.agent.Name(), "agent"))
 	d.file.SetText(guess)
@@ -176,7 +179,12 @@ func (f *Feature) askToSaveTest(agent agents.Agent, last run.ID, test workbench.
 		f.showInFile(ref)
 	}
 
-	summary := "It sends " + human.Count(len(test.AllTurns()), "turn") + ", and expects what the agent did. " +
+	turns := 0
+	for _, turn := range test.AllTurns() {
+		turns += 1 + len(turn.Answers)
+	}
+
+	summary := "It sends " + human.Count(turns, "turn") + ", and expects what the agent did. " +
 		"You can edit it once it is saved."
 	if len(test.Files) > 0 {
 		summary += " The workspace gets a copy of " + human.Count(len(test.Files), "file") + " that you sent."

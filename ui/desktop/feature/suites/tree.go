@@ -16,6 +16,8 @@ const (
 	indentWidth = 12
 	arrowWidth  = 15
 	markWidth   = 14
+	// revealedRows is how many rows come into sight with one that is unfolded, itself included.
+	revealedRows = 4
 )
 
 type rowKind uint8
@@ -41,7 +43,6 @@ func (r row) entry() requests.Entry {
 
 // folderSummary is what a folder's row says of the files under it.
 type folderSummary struct {
-	files int
 	// worst is the worst mark of those that have been read, if that is bad. It is runningMark while one runs.
 	worst     mark
 	hasBroken bool
@@ -64,6 +65,8 @@ type Tree struct {
 	marked requests.Ref
 	// isRevealing is set until the marked row has been listed and scrolled to.
 	isRevealing bool
+	// isStale is set if the folders' marks must be worked out again.
+	isStale bool
 }
 
 func newTree(f *Feature) *Tree {
@@ -84,6 +87,7 @@ func (t *Tree) RowCount() int { return len(t.rows) }
 
 func (t *Tree) rebuild() {
 	x := t.feature.index
+	t.isStale = false
 	t.rows = nil
 	t.folders = map[string]folderSummary{}
 
@@ -114,7 +118,6 @@ func (t *Tree) addToFolders(name string) {
 
 	for folder := path.Dir(name); folder != requests.Root; folder = path.Dir(folder) {
 		summary := t.folders[folder]
-		summary.files++
 		summary.hasBroken = summary.hasBroken || (file != nil && file.Problem != nil)
 		if m >= notRunMark {
 			summary.worst = max(summary.worst, m)
@@ -152,6 +155,10 @@ func (t *Tree) readVisible(first, count int) {
 // CatchUp marks what is on screen.
 func (t *Tree) CatchUp() {
 	f := t.feature
+
+	if t.isStale {
+		t.rebuild()
+	}
 
 	shown := f.host.ShownRequest()
 	if shown != t.shown {
@@ -206,6 +213,14 @@ func (t *Tree) follow(placeOf placeFunc) {
 func (t *Tree) setUnfolded(r row, isUnfolded bool) {
 	t.unfolded[r.ref.File] = isUnfolded
 	t.feature.indexChanged()
+
+	// Some of what is in it comes into sight too.
+	index := slices.Index(t.rows, r)
+	last := index
+	for last+1 < min(len(t.rows), index+revealedRows) && t.rows[last+1].depth > r.depth {
+		last++
+	}
+	t.Reveal(last)
 }
 
 func (t *Tree) activate(r row) {
@@ -260,7 +275,7 @@ func (t *Tree) drawRow(p *kit.Pen, index int, area kit.Rect) {
 	area.CutLeft(float32(r.depth) * indentWidth)
 
 	if r.kind == caseRow {
-		area.CutLeft(arrowWidth - indentWidth + 4)
+		area.CutLeft(arrowWidth - 4)
 	} else {
 		p.Icon(area.CutLeft(arrowWidth), kit.DisclosureIcon(t.unfolded[r.ref.File]), 12, theme.Muted)
 	}
