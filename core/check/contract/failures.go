@@ -2,6 +2,7 @@ package contract
 
 import (
 	"slices"
+	"strings"
 )
 
 // maxResultFaults is how many ways of breaking the output schema are reported for one skill.
@@ -128,7 +129,12 @@ func (t *tester) diagnose(f failure, working row) {
 	}
 
 	rule := ruleFor(s.smallest, found, s.failsOnlyAtLimit(found))
-	isSameMistake := func(d *diagnosis) bool { return d.rule.ID == rule.ID && d.family == found.family() }
+	family := found.family()
+	if rule.ID == ruleBoundaryDeclined.ID { // The agent's reason has to do with the fields, and not the characters.
+		family = strings.Join(found.pointers(), "\n")
+	}
+
+	isSameMistake := func(d *diagnosis) bool { return d.rule.ID == rule.ID && d.family == family }
 
 	d := t.findDiagnosis(f.symptom, isSameMistake)
 	if d == nil {
@@ -138,7 +144,7 @@ func (t *tester) diagnose(f failure, working row) {
 			return
 		}
 
-		d = &diagnosis{failure: s.smallest, rule: rule, family: found.family()}
+		d = &diagnosis{failure: s.smallest, rule: rule, family: family}
 		d.title = shown.describe()
 		t.diagnoses = append(t.diagnoses, d)
 	}

@@ -253,3 +253,24 @@ func TestARefusalThatCouldNotBeShrunkIsNoFalseAlarm(t *testing.T) {
 		t.Errorf("got %s: %q", got, findings(trials))
 	}
 }
+
+func TestTwoFieldsThatMustDifferAreOneNote(t *testing.T) {
+	const route = `{"required":["origin","target"],"properties":{"origin":{"type":"string"},"target":{"type":"string"}}}`
+
+	published := agenttest.WithSkill(`"inputSchema":` + route)
+	agent := agenttest.Start(t, published, func(r agenttest.Request, reply agenttest.Reply) {
+		input := r.At("/params/message/parts/0/data")
+		problems, _ := load(t, route).Validate(input, nil)
+
+		if len(problems) > 0 || jsondoc.Equal(input.Get("origin"), input.Get("target")) {
+			errs(-32602)(reply)
+		} else {
+			works(reply)
+		}
+	})
+
+	trials := newHarness(t, agent.URL).check(t.Context(), Options{})
+	if got := findings(trials); len(got) != 1 || verdicts(trials) != "boundary-declined passed" {
+		t.Errorf("got %q", got)
+	}
+}
