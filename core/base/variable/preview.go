@@ -3,6 +3,7 @@ package variable
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/jsondoc"
 )
@@ -43,8 +44,12 @@ func MapStrings(value *jsondoc.Value, replace func(text string) string) *jsondoc
 const maxUseBytes = 400
 
 var (
-	useStart = regexp.MustCompile(`(\\*)\{\{ *((?:[\pL_][\pL\pN_.-]*)?)$`)
-	useEnd   = regexp.MustCompile(`^[\pL\pN_.-]* *\}\}`)
+	useStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\\*)\{\{ *((?:[\pL_][\pL\pN_.-]*)?)$`)
+	})
+	useEnd = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\pL\pN_.-]* *\}\}`)
+	})
 )
 
 // BeingTyped returns the {{name}} that a cursor is inside, even if it has no end yet. Its Name stops at the cursor.
@@ -55,11 +60,11 @@ func BeingTyped(text string, cursor int) (use Use, isFound bool) {
 		return Use{}, false
 	}
 
-	at := useStart.FindStringSubmatchIndex(before)
+	at := useStart().FindStringSubmatchIndex(before)
 	if at == nil || (match{backslashes: at[3] - at[2]}).isEscaped() {
 		return Use{}, false
 	}
 
-	rest := useEnd.FindString(text[cursor:min(cursor+maxUseBytes, len(text))])
+	rest := useEnd().FindString(text[cursor:min(cursor+maxUseBytes, len(text))])
 	return Use{Name: before[at[4]:at[5]], Start: from + at[3], End: cursor + len(rest)}, true
 }

@@ -5,6 +5,7 @@ package stacktrace
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/jsondoc"
 )
@@ -14,7 +15,9 @@ const maxSearched = 64 << 10
 
 // frame matches a line of a trace. Each form needs a runtime's own punctuation, so that a sentence which merely
 // names a file, a time or an address is no match. None needs a line break, since errors are often put on one line.
-var frame = regexp.MustCompile(strings.Join([]string{
+var frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(frameForms, "|")) })
+
+var frameForms = []string{
 	// Python
 	`Traceback \(most recent call last\)`,
 	`File "[^"\n]+", line \d+, in \S+`,
@@ -33,14 +36,14 @@ var frame = regexp.MustCompile(strings.Join([]string{
 	"\\S+\\.rb:\\d+:in [`']",
 	`#\d+ \S+\.php\(\d+\): `,
 	`panicked at \S+\.rs:\d+:\d+`,
-}, "|"))
+}
 
 // Find returns the first line of a stack trace in a text, which may be JSON, or "" if it holds none.
 func Find(text string) string {
 	text = text[:min(len(text), maxSearched)]
-	if found := frame.FindString(text); found != "" {
+	if found := frame().FindString(text); found != "" {
 		return found
 	}
 
-	return frame.FindString(jsondoc.Unescape(text))
+	return frame().FindString(jsondoc.Unescape(text))
 }
