@@ -146,6 +146,7 @@ type Order struct {
 // Start checks a plan, and carries it out in the background. It may compile and validate schemas.
 func (m *Manager) Start(order Order) (*Run, error) {
 	began := m.clock.Now()
+	writtenRequest := order.Request
 
 	var err error
 	order.Plan, err = order.Environment.expand(order.Plan, order.Roster)
@@ -164,6 +165,9 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		Started:     began.Add(-order.PlanningTime),
 		Environment: order.Environment.Name,
 	}}
+	if writtenRequest != order.Request {
+		rec.WrittenRequest = writtenRequest
+	}
 
 	plan := order.withInputIndex()
 

@@ -23,6 +23,8 @@ type Summary struct {
 	State   timeline.State `json:"state"`
 	// Environment names the workspace's environment that it ran in, if there was one.
 	Environment string `json:"environment,omitempty"`
+	// WrittenRequest is the request before its variables were put in, if it had any.
+	WrittenRequest string `json:"writtenRequest,omitempty"`
 }
 
 // record is all that is stored of a team run. The specialists' replies are in the steps' own runs.

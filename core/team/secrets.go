@@ -32,6 +32,7 @@ func (r *record) mask(passwords, variables []string) {
 	mask := secret.Mask(nil).With(passwords...).With(variables...)
 	request := r.Request
 	r.Request = mask.Text(request)
+	r.WrittenRequest = mask.Text(r.WrittenRequest)
 
 	for i := range r.Jobs {
 		j := &r.Jobs[i]

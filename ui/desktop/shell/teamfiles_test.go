@@ -62,6 +62,29 @@ func TestAClonedTeamContactsNoOneUntilItIsAsked(t *testing.T) {
 	}
 }
 
+func TestATeamsNextRunHasTheNewEnvironmentsValues(t *testing.T) {
+	tax := specialist(t, "Taxman", "tax", "", agenttest.CompleteAtOnce)
+
+	d := openWorkspace(t, "", map[string]string{
+		"a2adesk.yaml": "environments: {dev: {user: Ada}, staging: {user: Grace}}\n",
+		booksFile:      fmt.Sprintf("name: Books\nrequest: Do the tax of {{user}}\nmembers: [%q]\n", tax.URL),
+	})
+	d.Clicks("Books")
+	d.Clicks("Run")
+	d.titled("Books · completed")
+
+	d.picksEnvironment("staging")
+	d.Sees("Do the tax of Ada", "Books\ndev\n")
+
+	d.Clicks("Run")
+	d.Sees("Do the tax of Grace", "Books\nstaging\n")
+	d.titled("Books · completed")
+
+	if sent := lastSent(tax, "/parts/0/text"); sent != `"Do the tax of Grace"` {
+		t.Errorf("%s was sent", sent)
+	}
+}
+
 func TestTheTeamsFollowTheDiskAndTheWorkspace(t *testing.T) {
 	d := openWorkspace(t, "", map[string]string{
 		"a2adesk.yaml":   "name: Ours\n",

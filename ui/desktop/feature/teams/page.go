@@ -48,6 +48,7 @@ type Page struct {
 
 	title          *kit.Label
 	subtitle       *kit.Label
+	runEnvironment *kit.Pill
 	overlapsButton *kit.Button
 	membersButton  *kit.Button
 	menuButton     *kit.IconButton
@@ -106,13 +107,16 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 func (p *Page) newTitleRow() *kit.Box {
 	p.title = kit.NewLabel("", theme.Title)
 	p.subtitle = kit.NewLabel("", theme.MutedBody)
+	p.runEnvironment = kit.NewEnvironmentPill()
 	p.overlapsButton = kit.Hidden(kit.NewButton(kit.Link, "", p.showMembers).WithIcon(kit.IconAlert))
 	p.membersButton = kit.NewButton(kit.Secondary, "Specialists", p.showMembers)
 	p.menuButton = kit.NewIconButton(kit.IconMore, "More for this team", func() {
 		kit.ShowMenu(p.menuButton, p.Menu()...)
 	})
 
-	row := kit.Row(theme.Spacing, p.title, p.subtitle, p.overlapsButton, kit.Spacer(), p.membersButton, p.menuButton)
+	row := kit.Row(theme.Spacing,
+		p.title, p.runEnvironment, p.subtitle, p.overlapsButton, kit.Spacer(), p.membersButton, p.menuButton,
+	)
 	return row.PadEach(12, 12, theme.Spacing, theme.Margin)
 }
 
@@ -145,10 +149,14 @@ func (p *Page) CatchUp() {
 	if p.sourcePane != nil {
 		p.sourcePane.doneButton.SetShown(p.saved.Fault == nil || p.runPane != nil)
 	}
+
+	ranIn := ""
 	if p.runPane != nil {
 		p.runPane.catchUp()
 		p.title.SetText(cmp.Or(p.saved.Name, p.runPane.view.Team))
+		ranIn = p.runPane.view.Environment
 	}
+	p.runEnvironment.SetEnvironment(ranIn, p.environment.Workspace.IsProduction(ranIn))
 
 	p.reviewButton.SetShown(p.runPane != nil)
 	p.cancelButton.SetShown(p.CanCancel())

@@ -1,6 +1,7 @@
 package teams
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -116,7 +117,7 @@ func (p *Page) setRun(teamRun *team.Run) {
 
 	if teamRun != nil {
 		p.runPane = newRunPane(p, teamRun)
-		p.showRunRequest(teamRun.View().Request)
+		p.showRunRequest(teamRun.View().Summary)
 	}
 
 	p.showFileState()
@@ -124,7 +125,10 @@ func (p *Page) setRun(teamRun *team.Run) {
 }
 
 // showRunRequest puts a run's request in the input, unless the user has typed another one there.
-func (p *Page) showRunRequest(request string) {
+// It keeps its variables, since the next run may be in another environment.
+func (p *Page) showRunRequest(summary team.Summary) {
+	request := cmp.Or(summary.WrittenRequest, summary.Request)
+
 	current := p.request.Text()
 	if current == p.saved.Request || current == p.lastRequest {
 		p.request.SetText(request)
