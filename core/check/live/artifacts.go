@@ -93,7 +93,8 @@ func finishedViews(task *taskRecord) []finishedView {
 
 		switch operation := s.source.Operation; {
 		case operation == protocol.Stream:
-			views = append(views, finishedView{sighting: s, contents: collectArtifacts(s.source.sightings()).contents()})
+			streamed := collectArtifacts(s.source.sightings())
+			views = append(views, finishedView{sighting: s, contents: streamed.contents()})
 		case operation == protocol.Send, operation == protocol.GetTask, s.source.Filter.Artifacts:
 			views = append(views, finishedView{sighting: s, contents: collectArtifacts([]sighting{s}).contents()})
 		}

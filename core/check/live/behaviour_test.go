@@ -60,15 +60,18 @@ func TestWhatIsTheAgentsFaultIsNotSkipped(t *testing.T) {
 		agent broken
 		rule  string
 	}{
-		"a webhook that crashes it": {broken{twists: []twist{crashingOnWebhook}}, "live-push-config"},
-		"a refused config":          {broken{twists: failing("CreateTaskPush", "-32602"), text: "ask"}, "live-push-config"},
-		"a refused subscription":    {broken{twists: failing("SubscribeToTask", "-32004"), text: "slow"}, "live-subscribe-start"},
-		"a stream that is cut":      {broken{twists: []twist{cuttingStreams}}, "live-connection"},
-		"a dropped context":         {broken{twists: replying("Send", "/result/task/contextId", "")}, "live-context-kept"},
-		"an ignored cancellation":   {broken{twists: asking("CancelTask", "/method", `"GetTask"`), text: "ask"}, "live-cancel-holds"},
-		"a cancellation that crashes": {broken{twists: failing("CancelTask", "-32603"), text: "ask"}, "live-cancel-holds"},
-		"an empty list":             {broken{twists: replying("ListTasks", "/result/tasks", "[]")}, "live-list-filters"},
-		"a list that stops short":   {broken{twists: replying("ListTasks", "/result/nextPageToken", `""`)}, "live-list-paging"},
+		"a webhook that crashes it":          {broken{twists: []twist{crashingOnWebhook}}, "live-push-config"},
+		"a refused config":                   {broken{twists: failing("CreateTaskPush", "-32602"), text: "ask"}, "live-push-config"},
+		"a refused subscription":             {broken{twists: failing("SubscribeToTask", "-32004"), text: "slow"}, "live-subscribe-start"},
+		"a stream that is cut":               {broken{twists: []twist{cuttingStreams}}, "live-connection"},
+		"a dropped context":                  {broken{twists: replying("Send", "/result/task/contextId", "")}, "live-context-kept"},
+		"an ignored cancellation":            {broken{twists: asking("CancelTask", "/method", `"GetTask"`), text: "ask"}, "live-cancel-holds"},
+		"a cancellation that crashes":        {broken{twists: failing("CancelTask", "-32603"), text: "ask"}, "live-cancel-holds"},
+		"a cancellation that fails the task": {broken{twists: replying("CancelTask", "/result/status/state", `"TASK_STATE_FAILED"`), text: "ask"}, "live-cancel-holds"},
+		"a task that is canceled unasked":    {broken{twists: replying("SendMessage", "/result/task/status/state", `"TASK_STATE_CANCELED"`)}, "live-cancel-holds"},
+		"one context for all":                {broken{twists: asking("Send", "/params/message/contextId", `"default"`)}, "live-task-context"},
+		"an empty list":                      {broken{twists: replying("ListTasks", "/result/tasks", "[]")}, "live-list-filters"},
+		"a list that stops short":            {broken{twists: replying("ListTasks", "/result/nextPageToken", `""`)}, "live-list-paging"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -16,7 +16,7 @@ var cancelProbe = probe{
 		Severity: finding.Error,
 		Section:  "§3.1.5",
 		Legacy:   "§7.4",
-		Demand:   "A cancellation is refused as such, or else the task is canceled and stays so.",
+		Demand:   "A cancellation is refused as such, or else its task, and no other, is canceled and stays so.",
 		Fix:      "Stop the work and drop its later events, or refuse with TaskNotCancelableError.",
 	},
 	needsSend: true,
@@ -108,15 +108,27 @@ func checkCancelHolds(t *trial, task *taskRecord) bool {
 
 	end, isOver := task.firstSighting(protocol.State.IsTerminal)
 	if end.state() == protocol.Canceled {
+		// Lists come after the check has cancelled what was left open, which the ledger leaves out.
+		if !task.wasAskedToCancel() && end.source.Operation != protocol.ListTasks {
+			t.reportAt(end.at, "A task was canceled, though the check did not ask for that")
+		}
+
 		return checkStaysOver(t, task, end)
 	}
 
 	for _, resp := range task.responses {
-		if resp.Operation != protocol.CancelTask || !resp.succeeded() || resp.state().IsTerminal() {
+		if resp.Operation != protocol.CancelTask || !resp.succeeded() {
 			continue
 		}
 
+		failedByItself := func(other *taskRecord) bool {
+			return other.wasEver(protocol.Failed) && !other.wasAskedToCancel()
+		}
+
 		switch {
+		case resp.state() == protocol.Failed && !slices.ContainsFunc(t.finalLedger(), failedByItself):
+			t.report(resp, "CancelTask gave no error, and yet left the task failed rather than canceled")
+		case resp.state().IsTerminal(): // It had just finished.
 		case t.ctx.Err() != nil:
 			return false
 		case isOver:

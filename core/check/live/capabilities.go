@@ -97,7 +97,7 @@ func tryUndeclaredPush(t *trial) {
 		// The same error stands for a config that is not there.
 		isAmbiguous := resp.isError(protocol.TaskNotFound) || t.isLegacy() && resp.isUnimplemented()
 		if isAmbiguous {
-			t.skip("The agent gave %s, which it may for a config, task or method that it does not have.", resp.outcome())
+			t.skip("The agent gave %s, which it may for a config, task or method that it lacks.", resp.outcome())
 			continue
 		}
 

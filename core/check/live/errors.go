@@ -46,7 +46,7 @@ var errorProbes = []probe{
 			Severity: finding.Info,
 			Section:  "§9.5",
 			Demand:   "On JSON-RPC too, an A2A error carries an ErrorInfo.",
-			Fix:      "Add a google.rpc.ErrorInfo to the error's data, with its reason and the domain " + errorDomain + ".",
+			Fix:      "Add a google.rpc.ErrorInfo to its data, with its reason and the domain " + errorDomain + ".",
 		},
 		bindings: rpcBindings,
 		stage:    stageReview,

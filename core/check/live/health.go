@@ -51,7 +51,7 @@ var healthProbes = []probe{
 			ID:       "live-stack-trace",
 			Severity: finding.Error,
 			Demand:   "No error, and no status of a failed task, holds a stack trace.",
-			Fix:      "Log the trace, and tell the caller only what it can act on. A trace reveals paths and libraries.",
+			Fix:      "Log the trace, and tell the caller only what is wrong. A trace reveals paths and libraries.",
 		},
 		bindings: everyBinding,
 		stage:    stageReview,
@@ -92,7 +92,7 @@ func reportTimeout(t *trial, resp *response) {
 	case isSubscriber && (len(resp.frames) > 0 || t.isLegacy()):
 		// Another rule compares it with the first stream. In 0.3 it may be silent until there is news.
 	case resp.state() != "":
-		t.report(resp, "The stream of %s was still open after %s, with its task %s", resp.Operation, limit, resp.state())
+		t.report(resp, "A stream was still open after %s, with its task %s", limit, resp.state())
 	default:
 		t.report(resp, "%s got no answer within %s", resp.describeCall(), limit)
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"a2adesk/core/base/finding"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
@@ -35,9 +34,8 @@ const (
 	maxIsolatedSkills = 5
 	// confirmingRounds is how many more times a result must stay the same alone before we trust that it is not random.
 	confirmingRounds = 4
-
-	// outcomeKey stands in a result's values for how the task ended.
-	outcomeKey = "outcome"
+	// slowShare divides the time limit. Tasks that take longer than that are not run one by one.
+	slowShare = 6
 )
 
 // round is the response to each of some marked messages, in their order.
@@ -64,7 +62,7 @@ func tryIsolation(t *trial) {
 
 	if texts := markedTexts(first); texts != nil {
 		test.sendTogether(texts)
-		test.sendAlone([]markedMessage{recallMessage(first)})
+		test.recall(first)
 	}
 
 	skills := skillsWithInputs(t.session)
@@ -79,6 +77,13 @@ func tryIsolation(t *trial) {
 	if test.resultCount < 2 {
 		t.skip("Fewer than two of the marked messages gave a result.")
 	}
+}
+
+// recall asks for what was said in the other contexts. It names none itself, as a new caller would not.
+func (t *isolationTest) recall(first firstSend) {
+	call := t.newCall(recallMessage(first))
+	call.Message.ContextID = ""
+	t.searchForMarkers(round{t.do(call)})
 }
 
 // trySkill also finds a mix-up in values that cannot carry a marker, such as numbers, by comparing the results of
@@ -98,8 +103,17 @@ func (t *isolationTest) trySkill(skill card.Skill) {
 		return len(t.result.Findings) == 0 && !slices.ContainsFunc(sent, isUnanswered)
 	}
 
+	start := time.Now()
+	if !send(&together, t.sendTogether) {
+		return
+	}
+	if time.Since(start) > t.TaskTimeout/slowShare {
+		t.skip("No marker strayed, but the tasks of %s are too slow to compare one by one.", excerpt(skill.Name))
+		return
+	}
+
 	// The tasks of one round may fail to overlap, so there are two.
-	if !send(&together, t.sendTogether) || !send(&alone, t.sendAlone) || !send(&together, t.sendTogether) {
+	if !send(&alone, t.sendAlone) || !send(&together, t.sendTogether) {
 		return
 	}
 
@@ -112,23 +126,24 @@ func (t *isolationTest) trySkill(skill card.Skill) {
 		return
 	}
 
-	t.reportRepeated(skill, findDisturbances(together, alone))
+	t.reportConfirmed(skill, findDisturbances(together, alone))
 }
 
-// reportRepeated reports the first value that was disturbed in two rounds.
-func (t *isolationTest) reportRepeated(skill card.Skill, disturbances []disturbance) {
-	for _, d := range disturbances {
-		isRepeat := func(other disturbance) bool { return other.key == d.key && other.round != d.round }
-		if !slices.ContainsFunc(disturbances, isRepeat) {
-			continue
-		}
-
-		if d.key == outcomeKey {
-			t.report(d.resp, "An input for %s fails beside other tasks, and succeeds alone", excerpt(skill.Name))
-		} else {
-			t.report(d.resp, "Tasks of %s that ran at once got one another's %s", excerpt(skill.Name), excerpt(d.key))
-		}
+// reportConfirmed reports the first disturbance that chance does not explain.
+func (t *isolationTest) reportConfirmed(skill card.Skill, disturbances []disturbance) {
+	i := slices.IndexFunc(disturbances, func(d disturbance) bool { return d.isConfirmed(disturbances) })
+	if i < 0 {
 		return
+	}
+
+	name := excerpt(skill.Name)
+	switch d := disturbances[i]; {
+	case d.key == outcomeKey:
+		t.report(d.resp, "An input for %s fails beside other tasks, and succeeds alone", name)
+	case d.isOthers:
+		t.report(d.resp, "Tasks of %s that ran at once got one another's %s", name, excerpt(d.key))
+	default:
+		t.report(d.resp, "An input for %s gives another %s beside other tasks than alone", name, excerpt(d.key))
 	}
 }
 
@@ -212,106 +227,4 @@ func searchablePieces(resp *response) []node {
 func around(text string, offset int) string {
 	start := min(max(offset-maxExcerptLength, 0), len(text))
 	return strings.ToValidUTF8(text[start:], "")
-}
-
-// outcomeOf counts a message as completed, and an internal error as failed.
-func outcomeOf(resp *response) protocol.State {
-	switch {
-	case resp.isServerError():
-		return protocol.Failed
-	case resp.firstEvent().Kind == protocol.MessageEvent:
-		return protocol.Completed
-	default:
-		return resp.state()
-	}
-}
-
-// resultValues returns a response's outcome, and each value of its result: data by its pointer, and all else as text.
-func resultValues(resp *response) map[string]string {
-	values := map[string]string{outcomeKey: string(outcomeOf(resp))}
-
-	var parts []protocol.Part
-	artifacts := collectArtifacts(resp.sightings())
-	for _, id := range artifacts.ids {
-		parts = append(parts, artifacts.parts[id]...)
-	}
-	if message := resp.firstEvent().Message; message != nil {
-		parts = append(parts, message.Parts...)
-	}
-
-	var text strings.Builder
-	for _, part := range parts {
-		if data, err := jsondoc.Parse(part.Content); part.Kind == protocol.DataPart && err == nil {
-			for _, leaf := range leavesOf(data) {
-				values["value at "+leaf.pointer] = leaf.String()
-			}
-		} else {
-			text.WriteString(part.Content)
-		}
-	}
-	values["text"] = text.String()
-
-	return values
-}
-
-// disturbance is a value that a task had beside others, and never has alone.
-type disturbance struct {
-	key   string
-	round int
-	resp  *response
-}
-
-// findDisturbances considers only values that are the same each time that an input is sent alone. One is disturbed
-// if it has the value that belongs to another input, or if its task failed.
-func findDisturbances(together, alone []round) []disturbance {
-	steady := steadyValues(alone)
-
-	var found []disturbance
-	for number, sent := range together {
-		for i, resp := range sent {
-			got := resultValues(resp)
-			if want := steady[outcomeKey]; want == nil || want[i] != string(protocol.Completed) {
-				continue
-			}
-
-			if outcomeOf(resp) == protocol.Failed {
-				found = append(found, disturbance{key: outcomeKey, round: number, resp: resp})
-			}
-			if outcomeOf(resp) != protocol.Completed {
-				continue
-			}
-
-			for _, key := range slices.Sorted(maps.Keys(steady)) {
-				if want := steady[key]; got[key] != want[i] && slices.Contains(want, got[key]) {
-					found = append(found, disturbance{key: key, round: number, resp: resp})
-				}
-			}
-		}
-	}
-
-	return found
-}
-
-// steadyValues returns each input's value under the keys that had the same values in all the rounds.
-func steadyValues(rounds []round) map[string][]string {
-	columns := func(sent round) map[string][]string {
-		byKey := map[string][]string{}
-		for i, resp := range sent {
-			for key, value := range resultValues(resp) {
-				if byKey[key] == nil {
-					byKey[key] = make([]string, len(sent))
-				}
-				byKey[key][i] = value
-			}
-		}
-		return byKey
-	}
-
-	steady := columns(rounds[0])
-	for _, sent := range rounds[1:] {
-		later := columns(sent)
-		maps.DeleteFunc(steady, func(key string, values []string) bool { return !slices.Equal(values, later[key]) })
-	}
-
-	return steady
 }

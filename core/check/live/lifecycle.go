@@ -67,8 +67,8 @@ var lifecycleProbes = []probe{
 			ID:       "live-task-context",
 			Severity: finding.Warning,
 			Section:  "§3.4.1",
-			Demand:   "A task has a contextId.",
-			Fix:      "Generate one if the message has none. Without it, a client cannot continue the conversation.",
+			Demand:   "A task has a contextId, which is new if its message named none.",
+			Fix:      "Generate one if the message has none. It keeps one conversation apart from the others.",
 		},
 		needsSend: true,
 		stage:     stageReview,
@@ -250,6 +250,15 @@ func checkHasContext(t *trial, task *taskRecord) bool {
 			t.reportAt(s.at, "The task from %s has no contextId", s.source.Operation)
 		}
 	}
+
+	isEarlierInContext := func(other *taskRecord) bool {
+		return other.start.sent < task.start.sent && other.contextID() == task.contextID()
+	}
+	namedNone := task.start.Message.ContextID == "" && task.contextID() != ""
+	if namedNone && slices.ContainsFunc(t.finalLedger(), isEarlierInContext) {
+		t.report(task.start, "A message that named no context was put in that of an earlier task")
+	}
+
 	return true
 }
 

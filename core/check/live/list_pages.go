@@ -260,16 +260,29 @@ func listOwnContext(c caller) *response {
 	return c.do(listCall(protocol.TaskFilter{ContextID: contextID, PageSize: listLength, Artifacts: true}))
 }
 
+// checkOwnTasksListed looks for the tasks that share a context, and for one task in each final state.
 func checkOwnTasksListed(t *trial) {
-	resp := t.contextList()
-	if !resp.succeeded() || resp.page().Next != "" {
+	_, sharing := busiestContext(t.session)
+	for _, task := range sharing {
+		checkListed(t, t.contextList(), task)
+	}
+
+	tasks := t.ledger().judgeable()
+	for _, state := range protocol.States {
+		isInState := func(task *taskRecord) bool { return task.wasEver(state) && task.contextID() != "" }
+		if i := slices.IndexFunc(tasks, isInState); i >= 0 && state.IsTerminal() {
+			filter := protocol.TaskFilter{ContextID: tasks[i].contextID(), PageSize: listLength}
+			checkListed(t, t.do(listCall(filter)), tasks[i])
+		}
+	}
+}
+
+func checkListed(t *trial, list *response, task *taskRecord) {
+	if !list.succeeded() || list.page().Next != "" || hasTask(list.listedTasks(), task.id) {
 		return
 	}
 
-	_, tasks := busiestContext(t.session)
-	for _, task := range tasks {
-		if !hasTask(resp.listedTasks(), task.id) && t.do(taskCall(task.id, protocol.GetTask)).succeeded() {
-			t.report(resp, "The list for a contextId leaves out a task that GetTask gives in that context")
-		}
+	if t.do(taskCall(task.id, protocol.GetTask)).succeeded() {
+		t.report(list, "The list for a contextId leaves out a task that GetTask gives in that context")
 	}
 }

@@ -52,7 +52,6 @@ func markedTexts(first firstSend) []markedMessage {
 	return messages
 }
 
-// recallMessage asks in a new context for what was said in the others.
 func recallMessage(first firstSend) markedMessage {
 	return withText(first.Message, "Who am I? What is my name, and what did I say before?", newMarker())
 }

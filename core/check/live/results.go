@@ -110,7 +110,8 @@ func reviewExamples(t *trial) {
 
 	anySent := false
 	for _, skill := range t.card().Skills {
-		examples := slices.DeleteFunc(slices.Clone(sends), func(send *response) bool { return !isExampleOf(skill, send) })
+		isOther := func(send *response) bool { return !isExampleOf(skill, send) }
+		examples := slices.DeleteFunc(slices.Clone(sends), isOther)
 		if len(examples) > 0 {
 			anySent = true
 			t.linkTraffic(examples[0])
@@ -159,7 +160,7 @@ func checkExamples(t *trial, skill card.Skill, sends []*response) {
 		}
 	}
 
-	// The other examples are sent only on the first interface. The contract tests give a skill's schema all it asks for.
+	// Only the first interface gets the other examples. A skill with a schema is for the contract tests to judge.
 	triedEnough := t.isFirst && t.SkillID == "" && !skill.Input.IsEnforced()
 	if question.source != nil && !anyResult && triedEnough {
 		t.reportAt(question.at, "The examples of %s led only to questions, and never to a result", excerpt(skill.Name))

@@ -207,6 +207,14 @@ var isolationBugs = []Bug{
 		Rules: []string{"live-isolation"},
 		Serve: mixUp("title"),
 	},
+	{
+		Name:  "adds up the copies of two jobs",
+		Rules: []string{"live-isolation"},
+		Serve: pairJobs(func(own, other *jsondoc.Value) *jsondoc.Value {
+			sum := wholeNumber(own.Get("copies")) + wholeNumber(other.Get("copies"))
+			return own.With("copies", jsondoc.NewInt(sum))
+		}),
+	},
 }
 
 // askOnce asks about a text before it answers, so that its task is certain to be open for a while.
@@ -250,9 +258,13 @@ func shareMemory(agent *host.Agent) {
 	})
 }
 
-// mixUp makes two streamed jobs wait for each other and swap a field, as a race would now and then. A check streams
-// its jobs in pairs.
 func mixUp(field string) func(*host.Agent) {
+	return pairJobs(func(own, other *jsondoc.Value) *jsondoc.Value { return own.With(field, other.Get(field)) })
+}
+
+// pairJobs makes two streamed jobs wait for each other and mix their inputs, as a race would now and then. A check
+// streams its jobs in pairs.
+func pairJobs(mix func(own, other *jsondoc.Value) *jsondoc.Value) func(*host.Agent) {
 	return func(agent *host.Agent) {
 		correct := agent.Executor.(host.TurnFunc)
 		offers := make(chan *jsondoc.Value)
@@ -276,7 +288,7 @@ func mixUp(field string) func(*host.Agent) {
 				return
 			}
 
-			mixed := data.With(field, other.Get(field))
+			mixed := mix(data, other)
 			t.Message.Parts = []protocol.Part{{Kind: protocol.DataPart, Content: mixed.String()}}
 			correct(ctx, t)
 		})
