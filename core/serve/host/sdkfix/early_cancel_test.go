@@ -9,6 +9,7 @@ import (
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
+	"github.com/a2aproject/a2a-go/v2/a2asrv/eventqueue"
 	"github.com/a2aproject/a2a-go/v2/a2asrv/taskstore"
 )
 
@@ -63,22 +64,35 @@ func TestATaskCanBeCanceledAsSoonAsItAsks(t *testing.T) {
 	}
 }
 
-// racedHandler fails a cancellation as the SDK does when the task has just finished.
-type racedHandler struct{ a2asrv.RequestHandler }
-
-func (racedHandler) CancelTask(context.Context, *a2a.CancelTaskRequest) (*a2a.Task, error) {
-	return nil, errors.New("queue is closed")
+// racedHandler fails some cancellations as the SDK does while an execution lingers.
+type racedHandler struct {
+	a2asrv.RequestHandler
+	failures int
 }
 
-func TestATaskThatFinishesAsItIsCanceledIsNotCancelable(t *testing.T) {
-	tasks := taskstore.NewInMemory(nil)
-	finished := &a2a.Task{ID: "t", ContextID: "c", Status: a2a.TaskStatus{State: a2a.TaskStateCompleted}}
-	if _, err := tasks.Create(t.Context(), finished); err != nil {
-		t.Fatal(err)
+func (h *racedHandler) CancelTask(context.Context, *a2a.CancelTaskRequest) (*a2a.Task, error) {
+	if h.failures > 0 {
+		h.failures--
+		return nil, eventqueue.ErrQueueClosed
 	}
+	return &a2a.Task{Status: a2a.TaskStatus{State: a2a.TaskStateCanceled}}, nil
+}
 
-	_, err := RetryEarlyCancel(racedHandler{}, tasks).CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: "t"})
-	if !errors.Is(err, a2a.ErrTaskNotCancelable) {
-		t.Errorf("got %v", err)
+func TestACancellationThatMissesItsExecutionIsNoInternalError(t *testing.T) {
+	for state, want := range map[a2a.TaskState]error{
+		a2a.TaskStateCompleted:     a2a.ErrTaskNotCancelable,
+		a2a.TaskStateWorking:       nil,
+		a2a.TaskStateInputRequired: nil,
+	} {
+		tasks := taskstore.NewInMemory(nil)
+		stored := &a2a.Task{ID: "t", ContextID: "c", Status: a2a.TaskStatus{State: state}}
+		if _, err := tasks.Create(t.Context(), stored); err != nil {
+			t.Fatal(err)
+		}
+
+		handler := RetryEarlyCancel(&racedHandler{failures: 3}, tasks)
+		if _, err := handler.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: "t"}); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", state, err, want)
+		}
 	}
 }
