@@ -32,7 +32,11 @@ func (w *Workbench) ReadRequest(in *workspace.Workspace, ref requests.Ref) (agen
 }
 
 // AgentOfRequest returns the agent that a case goes to. It fetches the card of one that is not in the list.
-func (w *Workbench) AgentOfRequest(ctx context.Context, in *workspace.Environment, ref requests.Ref) (agents.Agent, error) {
+func (w *Workbench) AgentOfRequest(
+	ctx context.Context,
+	in *workspace.Environment,
+	ref requests.Ref,
+) (agents.Agent, error) {
 	if _, err := w.ReadRequest(in.Workspace, ref); err != nil {
 		return agents.Agent{}, err
 	}

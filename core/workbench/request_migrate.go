@@ -43,7 +43,11 @@ func (w *Workbench) Originals() kv.Records[Original] {
 	return kv.Records[Original]{Bucket: w.Store.Bucket("moved-originals")}
 }
 
-var agentLine = regexp.MustCompile(`(?m)^agent:`)
+var (
+	// savedKey matches the whole key, since that of a draft may start with any folder's path.
+	savedKey  = regexp.MustCompile(`^([^/]+)` + savedInfix + `[^/]+$`)
+	agentLine = regexp.MustCompile(`(?m)^agent:`)
+)
 
 // migrateRequests moves the saved requests and the suites that earlier versions kept in the store into the default
 // workspace. Each agent gets a file of requests, and one for its suite.
@@ -53,8 +57,8 @@ func (w *Workbench) migrateRequests() error {
 
 	owners := map[string]bool{}
 	for _, key := range draftKeys {
-		if agentID, _, isSaved := strings.Cut(key, savedInfix); isSaved {
-			owners[agentID] = true
+		if match := savedKey.FindStringSubmatch(key); match != nil {
+			owners[match[1]] = true
 		}
 	}
 

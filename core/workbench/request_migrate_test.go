@@ -303,3 +303,18 @@ func TestRequestsOverAFilesLimitAreAllMoved(t *testing.T) {
 		t.Error("the request that is too large to be read is not in its file")
 	}
 }
+
+func TestTheDraftOfAWorkspaceInAFolderNamedSavedIsNotMoved(t *testing.T) {
+	const owner = "/home/saved/support@concierge"
+
+	home := t.TempDir()
+	inWorkbench(t, home, func(bench *workbench.Workbench) {
+		succeed(t, bench.Drafts.SaveLatest(owner, agents.Draft{Mode: "text", Text: "Half written"}))
+	})
+
+	inWorkbench(t, home, func(bench *workbench.Workbench) {
+		if drafts, err := bench.Drafts.Latest(owner); len(drafts) != 1 || savedRequests(t, bench) != nil {
+			t.Errorf("the drafts are %v (%v), and the files %v", drafts, err, savedRequests(t, bench))
+		}
+	})
+}

@@ -46,7 +46,7 @@ type RequestsOutcome struct {
 	Unstored error
 }
 
-// RunRequests runs a job, keeps each verdict as it comes, and adds to the outcome of the job that this one goes on from.
+// RunRequests runs a job, keeps each verdict as it comes, and adds to the outcome of any job that was held.
 // The agents are used as the list has them, and are added if need be, so that the runs are among their conversations.
 func (w *Workbench) RunRequests(ctx context.Context, job RequestsJob, outcome RequestsOutcome) RequestsOutcome {
 	outcome.Held = nil

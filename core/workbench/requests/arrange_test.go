@@ -198,14 +198,14 @@ func TestAnImportedSuiteKeepsItsTextAndRefusesASecret(t *testing.T) {
 
 func TestATypedPathStaysUnderTheRequests(t *testing.T) {
 	for typed, want := range map[string]string{
-		" smoke / Día 1 ": "requests/smoke/Día 1.yaml",
-		`a\b.YML`:         "requests/a/b.YML",
-		"../teams/x":      "",
-		"/etc/x":          "",
-		".hidden":         "",
-		"a:b":             "",
-		"Con.yaml":        "",
-		"":                "",
+		"smoke / Día 1": "requests/smoke/Día 1.yaml",
+		`a\b.YML`:       "requests/a/b.YML",
+		"../teams/x":    "",
+		"/etc/x":        "",
+		".hidden":       "",
+		"a:b":           "",
+		"Con.yaml":      "",
+		"":              "",
 	} {
 		if got, err := requests.FilePath(requests.Root, typed); got != want || (err == nil) != (want != "") {
 			t.Errorf("%q gives %q, %v", typed, got, err)

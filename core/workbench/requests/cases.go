@@ -29,13 +29,6 @@ type Located struct {
 	Index int
 }
 
-// ErrNoCase is the cause of the fault for a case that is not in its file, or whose file has gone.
-var ErrNoCase = errors.New("no such case")
-
-func noCase(ref Ref) error {
-	return fault.New(fault.Usage, "%s no longer has “%s”", ref.File, human.Line(ref.Name(), 80)).WithCause(ErrNoCase)
-}
-
 // parse names the file in its error.
 func parse(name, text string) (suite.Suite, error) {
 	parsed, err := suite.Parse([]byte(text))
@@ -55,7 +48,7 @@ func locate(text string, ref Ref) (Located, error) {
 
 	index := slices.Index(RefsOf(ref.File, parsed), ref)
 	if index < 0 {
-		return Located{}, noCase(ref)
+		return Located{}, fault.New(fault.Usage, "%s no longer has “%s”", ref.File, human.Line(ref.Name(), 80))
 	}
 
 	return Located{Case: parsed.Cases[index], Suite: parsed, Index: index}, nil
@@ -122,7 +115,8 @@ func checkName(file string, parsed suite.Suite, name string) error {
 	case name == "":
 		return fault.New(fault.Usage, "A name is missing")
 	case hasName(parsed, name):
-		return fault.New(fault.Usage, "%s has a case named “%s” already", file, human.Line(name, 80)).WithCause(ErrNameTaken)
+		const format = "%s has a case named “%s” already"
+		return fault.New(fault.Usage, format, file, human.Line(name, 80)).WithCause(ErrNameTaken)
 	default:
 		return nil
 	}

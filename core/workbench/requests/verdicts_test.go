@@ -13,6 +13,9 @@ import (
 	"a2adesk/storage"
 )
 
+// name is the file whose verdicts are tested.
+const name = "requests/a.yaml"
+
 // desk is a workbench in a new workspace.
 type desk struct {
 	*testing.T
@@ -62,7 +65,7 @@ func (d desk) records(name string, outcomes ...check.Outcome) {
 }
 
 // shows compares the current verdicts of a file's cases, with "-" for none.
-func (d desk) shows(name, want string) {
+func (d desk) shows(want string) {
 	d.Helper()
 	verdicts, err := d.Requests.Verdicts.In(d.Workspaces.Current())
 	must(d.T, err)
@@ -82,22 +85,21 @@ func (d desk) shows(name, want string) {
 }
 
 func TestAVerdictIsOfOneVersionOfACaseInOneEnvironment(t *testing.T) {
-	const name = "requests/a.yaml"
 	const text = "agent: a.test\ncases:\n  - {name: Same, text: one}\n  - {name: Same, text: two}\n"
 
 	d := open(t, map[string]string{name: text})
 	d.records(name, check.Passed, check.Failed)
 	d.records(name, check.Skipped)
-	d.shows(name, "passed failed")
+	d.shows("passed failed")
 
 	changed := "# A comment\n" + strings.Replace(text, "two", "three", 1)
 	must(t, d.workspace.Save(name, text, changed))
-	d.shows(name, "passed -")
+	d.shows("passed -")
 
 	must(t, d.workspace.Save(name, changed, strings.Replace(text, "a.test", "b.test", 1)))
-	d.shows(name, "- -")
+	d.shows("- -")
 
 	must(t, d.workspace.Edit(name, func(string) (string, error) { return text, nil }))
 	d.Workspaces.Use(d.workspace.EnvironmentOrEmpty("staging"))
-	d.shows(name, "- -")
+	d.shows("- -")
 }

@@ -131,7 +131,9 @@ func (l *Library) AddMember(id string, member team.Member) error {
 		if err := checkAddress(member); err != nil {
 			return err
 		}
-		if member.Agent, err = w.PortableAddress(workspace.TeamsFolder, member.Agent); err != nil {
+
+		member.Agent, err = w.PortableAddress(workspace.TeamsFolder, member.Agent)
+		if err != nil {
 			return err
 		}
 

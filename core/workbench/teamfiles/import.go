@@ -28,7 +28,8 @@ func (l *Library) Import(file string) (Saved, error) {
 
 	w := l.workspaces.Current().Workspace
 	for i, member := range resolved.Members {
-		if resolved.Members[i].Agent, err = w.PortableAddress(workspace.TeamsFolder, member.Agent); err != nil {
+		resolved.Members[i].Agent, err = w.PortableAddress(workspace.TeamsFolder, member.Agent)
+		if err != nil {
 			return Saved{}, err
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Shell) offerOriginal(original workbench.Original) {
 	}
 
 	const format = "Your saved requests are files now, and %s has %s in place of its secrets"
-	notice := fault.New(fault.Usage, format, original.File, secret.Masked).
+	notice := fault.New(fault.Usage, format, s.bench.Workspaces.DefaultFolder().Path(original.File), secret.Masked).
 		WithHint("Write {{name}} for each, and keep it in the keychain. The store has the original until you forget it.")
 
 	s.banners.Add(banner.Add(kit.Notice(notice, theme.Warning,

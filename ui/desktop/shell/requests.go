@@ -86,7 +86,8 @@ func (a *runActions) saveAsTest(last run.ID) {
 		}
 
 		var isListed bool
-		if agent, isListed = s.bench.Agents.Get(s.bench.AgentIDOf(r.Setup)); !isListed {
+		agent, isListed = s.bench.Agents.Get(s.bench.AgentIDOf(r.Setup))
+		if !isListed {
 			return errAgentNotListed
 		}
 		return nil

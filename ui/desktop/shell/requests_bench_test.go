@@ -54,7 +54,8 @@ func suiteOf(file, cases int) string {
 	text.WriteString("agent: \"@inn\"\ncases:\n")
 
 	for i := range cases {
-		const format = "  - name: Stay %d of %d\n    skill: search\n    data: {city: Oslo, nights: 2}\n    expect: {text: Oslo}\n"
+		const format = "  - name: Stay %d of %d\n    skill: search\n" +
+			"    data: {city: Oslo, nights: 2}\n    expect: {text: Oslo}\n"
 		fmt.Fprintf(&text, format, i, file)
 	}
 

@@ -119,6 +119,38 @@ func TestAnOpenRequestFollowsTheDiskOrAsks(t *testing.T) {
 	d.DoesNotSee("Unsaved edits")
 }
 
+func TestARequestWhoseFileIsBrokenAtTheStartOpensOnceThatIsMended(t *testing.T) {
+	agent, _ := forecaster(t, staySchema)
+	d, text := openStays(t, agent)
+
+	d.usesPalette("Greeting")
+	d.Sees("Hello there")
+	d.quit()
+	d.writes(staysFile, "cases: [\n")
+
+	d.restart("")
+	d.Sees("cannot be read")
+	d.writes(staysFile, text)
+	d.Sees("Hello there")
+	d.DoesNotSee("Unsaved edits")
+}
+
+func TestAnOpenRequestGoesToAnotherEnvironmentWithItsEdits(t *testing.T) {
+	agent, _ := forecaster(t, "")
+	d, text := openStays(t, agent)
+
+	d.usesPalette("Greeting")
+	d.Clicks("Hello there")
+	d.Pastes("Good day")
+
+	d.bench.Workspaces.PickEnvironment("live")
+	d.Clicks("Fetch the card")
+	d.Sees("Good day", "Unsaved edits")
+
+	d.Presses(fyne.KeyS)
+	d.hasFile(staysFile, strings.Replace(text, "Hello there", "Good day", 1))
+}
+
 func TestASavedTextIsStillTheRequestOnceItIsSent(t *testing.T) {
 	agent, _ := forecaster(t, "")
 	d, text := openStays(t, agent)
@@ -147,8 +179,7 @@ func TestAConversationIsSavedAsATestWithAllItsTurns(t *testing.T) {
 	d.Types("Weather?\n")
 	d.titled("Stand-in · completed")
 	d.Types("And tomorrow?\n")
-	d.Sees("2 turns")
-	d.titled("Stand-in · completed")
+	d.Sees("2 turns", "No runs live")
 
 	d.Clicks("Save as a test")
 	d.Sees("It sends 2 turns")
@@ -329,7 +360,8 @@ func TestAVariableInAPasswordFieldIsSaved(t *testing.T) {
 	d.Presses(fyne.KeyS)
 	d.Sees("Saved “In Oslo”")
 
-	if saved := d.fileText(staysFile); strings.Replace(saved, "      key: \"{{door}}\"\n", "", 1) != text || saved == text {
+	saved := d.fileText(staysFile)
+	if strings.Replace(saved, "      key: \"{{door}}\"\n", "", 1) != text || saved == text {
 		t.Errorf("the file has:\n%s", saved)
 	}
 }

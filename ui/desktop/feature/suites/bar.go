@@ -103,6 +103,8 @@ func (b *Bar) Load() {
 		b.readErr = err
 		if err == nil {
 			b.take(onDisk)
+		} else {
+			b.shown, _, _ = b.composer.Draft() // An empty composer is no edit.
 		}
 
 		var unsaved agents.Draft
@@ -126,10 +128,11 @@ func (b *Bar) take(onDisk agents.Draft) {
 	b.saveErr = nil
 	b.composer.Open(onDisk)
 
-	var err error
-	if b.shown, _, err = b.composer.Draft(); err != nil {
-		b.shown = onDisk
+	shown, _, err := b.composer.Draft()
+	if err != nil {
+		shown = onDisk
 	}
+	b.shown = shown
 }
 
 // revert drops the unsaved edits.
@@ -215,9 +218,14 @@ func (b *Bar) reload() {
 		}
 
 		b.readErr = err
-		if err == nil && (b.theirs != nil || encode(onDisk) != encode(b.onDisk)) {
+		switch {
+		case err != nil:
+		case encode(onDisk) == encode(b.onDisk):
+			b.theirs = nil
+		default:
 			b.theirs = &onDisk
 		}
+
 		b.check()
 	})
 }

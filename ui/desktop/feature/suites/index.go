@@ -149,7 +149,7 @@ func (x *index) want(names ...string) {
 	x.read(unread)
 }
 
-// read works in short spells, so that the rows fill in as it goes, and a file that is wanted later need not wait for all.
+// read works in short spells, so that the rows fill in as it goes, and a file that is wanted later need not wait.
 func (x *index) read(names []string) {
 	const spell = 50 * time.Millisecond
 

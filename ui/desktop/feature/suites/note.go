@@ -23,11 +23,13 @@ type Note struct {
 }
 
 func newNote(f *Feature) *Note {
+	stop := kit.NewButton(kit.SmallLink, "Stop", f.Stop)
+
 	n := &Note{
 		feature: f,
 		empty:   kit.NewLabel("None yet", theme.MutedBody),
 		failure: kit.Column(0),
-		running: kit.Row(theme.Spacing, kit.NewLabel("Running…", theme.Caption), kit.NewButton(kit.SmallLink, "Stop", f.Stop)),
+		running: kit.Row(theme.Spacing, kit.NewLabel("Running…", theme.Caption), stop),
 		outcome: kit.Column(0),
 	}
 	n.Box = kit.Hidden(kit.Column(0, n.empty, n.failure, n.running, n.outcome).Pad(theme.Margin, 4))

@@ -216,7 +216,8 @@ func (f *Feature) rearrange(
 
 	waiting := 1
 	proceed := func() {
-		if waiting--; waiting == 0 {
+		waiting--
+		if waiting == 0 {
 			f.change(apply, finish)
 		}
 	}
