@@ -32,9 +32,20 @@ type operation interface {
 
 var registerOperations = sync.OnceFunc(func() {
 	operations := []operation{
-		readPosition{}, readChanges{}, resign{}, compactFile{},
-		readValue{}, readKeys{}, writeValues{},
-		takeRunID{}, writeRuns{}, deleteRuns{}, readSummaries{}, readSetup{}, readBlock{}, readBlocks{},
+		readPosition{},
+		readChanges{},
+		resign{},
+		compactFile{},
+		readValue{},
+		readKeys{},
+		writeValues{},
+		takeRunID{},
+		writeRuns{},
+		deleteRuns{},
+		readSummaries{},
+		readSetup{},
+		readBlock{},
+		readBlocks{},
 	}
 
 	for _, op := range operations {

@@ -16,7 +16,8 @@ func (m *Manager) Reload(keys []string) error {
 
 	if len(keys) == 0 {
 		var err error
-		if keys, err = m.records.Keys(""); err != nil {
+		keys, err = m.records.Keys("")
+		if err != nil {
 			return err
 		}
 

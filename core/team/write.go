@@ -51,7 +51,8 @@ func Rewrite(path, source string, change func(*Team) error) (string, error) {
 	}
 
 	after := t.asWritten()
-	if source, err = yamldoc.Merge(source, "", before, after); err != nil {
+	source, err = yamldoc.Merge(source, "", before, after)
+	if err != nil {
 		return "", err
 	}
 

@@ -70,7 +70,7 @@ func (a *assistant) call(tool, arguments string, wanted ...string) *jsondoc.Valu
 	a.Helper()
 
 	delete(a.uncalled, tool)
-	fmt.Fprintf(a.calls, `{"name":%q,"arguments":%s}`+"\n", tool, arguments)
+	_, _ = fmt.Fprintf(a.calls, `{"name":%q,"arguments":%s}`+"\n", tool, arguments) // If it has gone, reading fails.
 	reply := a.read()
 
 	result := reply.Get("structuredContent")
@@ -119,7 +119,7 @@ func TestAnAssistantTestsAnAgentBesideTheWindow(t *testing.T) {
 
 	a.call("list_agents", `{}`, `"agent":"@mine"`, `"suites":["requests/smoke.yaml"]`)
 	a.call("inspect_card", `{"agent":"@mine"}`, `"name":"JS interop agent 1.0"`)
-	a.call("check", `{"agent":"@mine","only":["card"]}`, `"passed":true`)
+	a.call("check", `{"agent":"demo:weather","only":["card"]}`, `"passed":true`)
 	a.call("check", `{"agent":"@mine"}`, `"passed":false`, `"rule":"live-extended-card-auth"`) // It asks for no sign-in.
 	a.call("send", `{"agent":"@nobody","text":"hello"}`, `"error":{`, "nobody")
 

@@ -73,7 +73,11 @@ func TestTheToolsAreDescribed(t *testing.T) {
 	}
 
 	var readOnly, closedWorld []string
-	for tool := range a.session.Tools(t.Context(), nil) {
+	for tool, err := range a.session.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+
 		if tool.Title == "" || tool.Description == "" {
 			t.Errorf("%s is not described", tool.Name)
 		}

@@ -164,7 +164,7 @@ func (t tool) readArguments(raw json.RawMessage) (*jsondoc.Value, error) {
 	mismatch := fault.New(fault.Usage, "The arguments do not match the tool's schema").
 		WithHint(t.listed.Name + " takes " + names + ".")
 	for _, problem := range problems {
-		mismatch.WithDetails(problem.String())
+		mismatch = mismatch.WithDetails(problem.String())
 	}
 
 	return nil, mismatch

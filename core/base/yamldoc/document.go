@@ -170,7 +170,8 @@ func apply(source string, c change) (string, error) {
 
 	text, err := d.try(c)
 	if errors.Is(err, errNotEditable) && d.lacksBreak {
-		if d, err = open(d.withFinalBreak()); err != nil {
+		d, err = open(d.withFinalBreak())
+		if err != nil {
 			return "", err
 		}
 		text, err = d.try(c)

@@ -21,7 +21,7 @@ func (d *document) chunksOf(n *node) []chunk {
 	for i, e := range n.entries {
 		c := chunk{entry: e, isItem: n.value.Kind() == jsondoc.Array, start: lineStart(d.text, e.head)}
 		c.column = e.head - c.start
-		c.stop = d.stopOf(e.node.end, c.column)
+		c.stop = d.stopOf(e.end, c.column)
 
 		if i > 0 {
 			c.gap = chunks[i-1].stop
