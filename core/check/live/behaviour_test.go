@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"a2adesk/core/base/jsondoc"
@@ -56,6 +57,12 @@ func TestWhatIsTheAgentsFaultIsNotSkipped(t *testing.T) {
 	}}
 	cuttingStreams := twist{on: "SendStreamingMessage", after: func(*call) { panic(http.ErrAbortHandler) }}
 
+	errorPage := twist{
+		on:    "SendMessage",
+		head:  func(c *call) { c.status = http.StatusInternalServerError },
+		frame: func(*call, *jsondoc.Value) *jsondoc.Value { return nil },
+	}
+
 	for name, c := range map[string]struct {
 		agent broken
 		rule  string
@@ -70,6 +77,7 @@ func TestWhatIsTheAgentsFaultIsNotSkipped(t *testing.T) {
 		"a cancellation that fails the task": {broken{twists: replying("CancelTask", "/result/status/state", `"TASK_STATE_FAILED"`), text: "ask"}, "live-cancel-holds"},
 		"a task that is canceled unasked":    {broken{twists: replying("SendMessage", "/result/task/status/state", `"TASK_STATE_CANCELED"`)}, "live-cancel-holds"},
 		"one context for all":                {broken{twists: asking("Send", "/params/message/contextId", `"default"`)}, "live-task-context"},
+		"an error page":                      {broken{twists: []twist{errorPage}}, "live-internal-error"},
 		"an empty list":                      {broken{twists: replying("ListTasks", "/result/tasks", "[]")}, "live-list-filters"},
 		"a list that stops short":            {broken{twists: replying("ListTasks", "/result/nextPageToken", `""`)}, "live-list-paging"},
 	} {
@@ -116,4 +124,17 @@ func TestResultsThatVaryAreNoMixUp(t *testing.T) {
 	r := newTester(t, mutant.Start(t, varying)).checkAt(live.Options{AllowSend: true, SkillID: "estimate"}, card.JSONRPC)
 	r.wantClean(t)
 	r.wantPassed(t, "live-isolation")
+}
+
+func TestAReadIsRepeatedIfItsConnectionWasDropped(t *testing.T) {
+	var wasDropped atomic.Bool
+	droppingOnce := twist{on: "ListTasks", head: func(*call) {
+		if !wasDropped.Swap(true) {
+			panic(http.ErrAbortHandler)
+		}
+	}}
+
+	r := newTester(t, proxy(t, hosttest.Start(t), droppingOnce)).checkAt(live.Options{}, card.JSONRPC)
+	r.wantClean(t)
+	r.wantPassed(t, "live-list-fields", "live-connection")
 }

@@ -18,6 +18,10 @@ const (
 	maxBytes  = 16 << 20
 )
 
+// maxAttempts is how often a call that changes nothing is made if its connection is dropped. Some servers close
+// a connection after an internal error without saying so, and the next call to use it must not get the blame.
+const maxAttempts = maxConcurrentCalls + 1
+
 // sendCancelDelay is how long a send continues after the check is cancelled, so that the agent can name
 // the task that must be cancelled.
 const sendCancelDelay = time.Second
@@ -81,11 +85,16 @@ func (c caller) doContext(ctx context.Context, call testCall) *response {
 		call.edit(&request)
 	}
 
-	resp := &response{testCall: call, session: c.session, topic: c.topic, request: request}
-	c.roundTrip(ctx, resp)
-	c.addResponse(resp)
+	for attempt := 1; ; attempt++ {
+		resp := &response{testCall: call, session: c.session, topic: c.topic, request: request}
+		c.roundTrip(ctx, resp)
 
-	return resp
+		canRepeat := !call.Operation.SendsMessage() && (call.isRead() || !call.isValid()) && attempt < maxAttempts
+		if !resp.wasDropped() || !canRepeat {
+			c.addResponse(resp)
+			return resp
+		}
+	}
 }
 
 func (c caller) timeoutFor(call testCall) time.Duration {

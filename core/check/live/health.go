@@ -2,6 +2,7 @@ package live
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 
 	"a2adesk/core/base/finding"
@@ -99,7 +100,17 @@ func reportTimeout(t *trial, resp *response) {
 }
 
 func reviewConnections(t *trial) {
-	for _, resp := range t.allResponses() {
+	responses := t.allResponses()
+	hadErrorPage := slices.ContainsFunc(responses, func(resp *response) bool {
+		return resp.exchange.Status == http.StatusInternalServerError && len(resp.frames) == 0
+	})
+
+	for _, resp := range responses {
+		if hadErrorPage && resp.wasDropped() {
+			t.skip("A connection was dropped, perhaps only because an earlier call on it had failed.")
+			continue
+		}
+
 		if resp.broke && !resp.skipReview {
 			at := node{evidence: resp.skipReason, topic: resp.topic}
 			t.reportAt(at, "%s got no whole answer", resp.describeCall())
@@ -110,19 +121,24 @@ func reviewConnections(t *trial) {
 func reviewInternalErrors(t *trial) {
 	operations := []protocol.Operation{protocol.Send, protocol.Stream, protocol.GetTask}
 
-	t.reviewSends("No answer came.", func(resp *response) bool {
+	anyJudged := false
+	for _, resp := range t.allResponses() {
 		// Other rules judge what becomes of a webhook or of a made-up input.
-		hasOwnRule := resp.Push.URL != "" || resp.marker != "" || resp == t.baseline()
-		if !resp.isValid() || resp.edit != nil || hasOwnRule || !slices.Contains(operations, resp.Operation) {
-			return false
+		hasOwnRule := resp.Push.URL != "" || resp.marker != "" || resp.edit != nil
+		if !resp.isValid() || hasOwnRule || resp.skipReason != "" || !slices.Contains(operations, resp.Operation) {
+			continue
 		}
 
+		anyJudged = true
+		t.linkTraffic(resp)
 		if resp.isServerError() {
 			t.reportAt(resp.errorNode(), "A valid %s gave %s", resp.Operation, resp.outcome())
 		}
+	}
 
-		return true
-	})
+	if !anyJudged {
+		t.skipFor(t.firstSend().failureReason())
+	}
 }
 
 // reviewStackTraces passes over results, which may well be about code.

@@ -108,6 +108,11 @@ func (r *response) isGatewayError() bool {
 	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout && r.errorName() == ""
 }
 
+// wasDropped reports whether an open connection was closed before any of the response came.
+func (r *response) wasDropped() bool {
+	return r.broke && r.exchange.Status == 0 && fault.From(r.err).Code == fault.Interrupted
+}
+
 // missedHandler reports whether the request was stopped before it reached the agent's handler.
 func (r *response) missedHandler() bool {
 	return r.needsSignIn ||

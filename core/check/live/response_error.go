@@ -116,7 +116,12 @@ func (r *response) isError(name fault.Code) bool {
 
 // isClientError reports whether the response refuses the request, rather than reporting a failure in the agent.
 func (r *response) isClientError() bool {
-	return r.hasAgentError() && !slices.Contains(serverErrorCodes, r.errorCode())
+	if !r.hasAgentError() {
+		return false
+	}
+
+	isErrorPage := r.errorCode() == "" && r.exchange.Status >= http.StatusInternalServerError
+	return !isErrorPage && !slices.Contains(serverErrorCodes, r.errorCode())
 }
 
 // isServerError reports whether the response reports a failure in the agent.

@@ -102,7 +102,7 @@ func lastOutcome(tasks ledger) (*response, protocol.State) {
 			return end.source, end.state()
 		}
 	}
-	return tasks[0].start, protocol.Working
+	return tasks[0].start, tasks[0].start.state()
 }
 
 func reviewExamples(t *trial) {
