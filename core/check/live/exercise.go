@@ -1,6 +1,7 @@
 package live
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -104,8 +105,9 @@ func readBack(s *session) {
 	tasks := s.ledger().judgeable()
 	awaitCancelledWork(s, tasks)
 
-	c := s.newCaller("read-back")
+	// Each has its own topic, so that a finding leads to just its exchange.
 	inParallel(tasks, func(task *taskRecord) {
+		c := s.newCaller(fmt.Sprintf("read-back-%d", task.start.sent))
 		c.do(taskCall(task.id, protocol.GetTask))
 	})
 }

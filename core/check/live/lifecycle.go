@@ -1,6 +1,7 @@
 package live
 
 import (
+	"fmt"
 	"slices"
 
 	"a2adesk/core/base/finding"
@@ -285,6 +286,7 @@ func checkStaysOver(t *trial, task *taskRecord, end sighting) bool {
 		compared = true
 		if s.state() != end.state() {
 			reportOtherState(t, end, s)
+			break
 		}
 	}
 
@@ -311,15 +313,21 @@ func checkStillAsking(t *trial, task *taskRecord) bool {
 		compared = true
 		if !s.state().IsSettled() || s.state() == protocol.Completed {
 			reportOtherState(t, question, s)
+			break
 		}
 	}
 
 	return compared
 }
 
+// reportOtherState names the first route only in the evidence. Which was first is luck, and a baseline needs the
+// same message each time.
 func reportOtherState(t *trial, first, second sighting) {
-	t.reportAt(second.at, "%s said that a task was %s, and then %s that it was %s",
-		first.source.Operation, first.state(), second.source.Operation, second.state())
+	at := second.at
+	at.evidence = fmt.Sprintf("Task %s: %s from %s, and then %s from %s",
+		excerpt(first.TaskID), first.state(), first.source.Operation, second.state(), second.source.Operation)
+
+	t.reportAt(at, "%s gave a task as %s after it had been %s", second.source.Operation, second.state(), first.state())
 }
 
 // checkTaskKept leaves an internal error to the rule about those.
