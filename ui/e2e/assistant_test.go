@@ -124,8 +124,7 @@ func TestAnAssistantTestsAnAgentBesideTheWindow(t *testing.T) {
 	a.call("send", `{"agent":"@nobody","text":"hello"}`, `"error":{`, "nobody")
 
 	a.call("send", `{"agent":"@mine","text":"ask"}`, `"run":"1"`, `"state":"input-required"`)
-	s.pickInPalette("ask input-required")
-	s.waitForTitle("JS interop agent 1.0 · input-required")
+	s.openOthersRun("ask input-required", "JS interop agent 1.0 · input-required")
 	a.call("reply", `{"agent":"@mine","run":"1","text":"Oslo"}`, `"state":"completed"`, "Oslo")
 	s.waitForTitle("JS interop agent 1.0 · completed")
 

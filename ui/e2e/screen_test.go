@@ -129,6 +129,17 @@ func (s *screen) pickInPalette(words string) {
 	s.typeText(words + "\n")
 }
 
+// openOthersRun picks a run that another process has just recorded. The palette lists what the window knew when it
+// opened, which may be a moment too soon, so this tries again.
+func (s *screen) openOthersRun(words, title string) {
+	s.Helper()
+	waitFor(s, "the run "+title, 0, func() bool {
+		s.pickInPalette(words)
+		s.press("Escape")
+		return s.title() == title+" — A2A Desk"
+	})
+}
+
 func (s *screen) title() string { return s.xdotool("getwindowname", s.window) }
 
 func (s *screen) waitForTitle(want string) {

@@ -186,8 +186,7 @@ func TestAClonedWorkspaceRunsFromTheWindowAndTheCommandLineTogether(t *testing.T
 	runTogether("dev", 6)
 
 	s.lines(t, "", "team", "run", "crew", "--workspace", clone, "--env", "dev", "--record")
-	s.pickInPalette("a job for ada")
-	s.waitForTitle("crew · completed")
+	s.openOthersRun("crew a job for ada", "crew · completed")
 	s.stop(syscall.SIGTERM)
 
 	const asAda, asGrace = "Wait for the other|I am Ada|Goodbye|", "Wait for the other|I am Grace|Goodbye|"
