@@ -59,6 +59,8 @@ type Case struct {
 	Index int
 	// HasTurns is set for a conversation of several turns.
 	HasTurns bool
+	// HasRows is set if it takes variables from the rows of a table.
+	HasRows bool
 	// Digest changes with what the case sends or expects, and with its agent. Its name and comments do not count.
 	Digest string
 }
@@ -119,6 +121,7 @@ func CasesOf(file string, parsed suite.Suite) []Case {
 			Agent:    parsed.Agent,
 			Index:    i,
 			HasTurns: len(c.Turns) > 1,
+			HasRows:  c.Each != "",
 			Digest:   digestOf(parsed.Agent, c),
 		}
 	}

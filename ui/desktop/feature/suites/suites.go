@@ -127,9 +127,9 @@ func (f *Feature) change(work func() error, done func(error)) {
 }
 
 // open shows a case in its agent's composer, and one with no id in its file's page. A composer holds one message, so a
-// case of several turns is shown in its file too.
+// case of several turns or rows is shown in its file too.
 func (f *Feature) open(c requests.Case, takesFocus bool) {
-	if c.ID == "" || c.HasTurns {
+	if c.ID == "" || c.HasTurns || c.HasRows {
 		f.showInFile(c.Ref)
 		return
 	}
