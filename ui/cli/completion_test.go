@@ -20,7 +20,7 @@ func TestTabOffersValuesAndFilesWhereTheyFit(test *testing.T) {
 	t := newTerminal(test)
 	for line, want := range map[string]string{
 		"send -o ":                     "text json answer " + noFiles,
-		"check -o ":                    "text json junit html " + noFiles,
+		"check -o ":                    "text json junit html markdown sarif " + noFiles,
 		"--transport g":                "grpc " + noFiles,
 		"task get --transport rest,":   "rest,jsonrpc rest,grpc rest,websocket rest,site " + noFiles,
 		"check --only s":               "schemas suite " + noFiles,
