@@ -17,6 +17,9 @@ type expr struct {
 	width int
 }
 
+// shownTab is as wide as a tab is usually shown.
+const shownTab = "    "
+
 func atom(code string) expr { return expr{head: code, width: len(code)} }
 
 // group leaves out the items that are zero.
@@ -74,7 +77,7 @@ func (e expr) write(out *strings.Builder, indent string, depth int) {
 		return
 	}
 
-	if depth*len(indent)+e.width <= maxColumns {
+	if depth*len(strings.ReplaceAll(indent, "\t", shownTab))+e.width <= maxColumns {
 		separator := e.padding
 		for _, item := range e.items {
 			out.WriteString(separator)

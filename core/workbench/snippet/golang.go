@@ -2,7 +2,6 @@ package snippet
 
 import (
 	"fmt"
-	"go/format"
 	"slices"
 	"strings"
 
@@ -12,9 +11,8 @@ import (
 )
 
 const (
-	goSDK = "github.com/a2aproject/a2a-go/v2"
-	// goIndent is as wide as a tab is shown. Formatting replaces it.
-	goIndent = "    "
+	goSDK    = "github.com/a2aproject/a2a-go/v2"
+	goIndent = "\t"
 )
 
 var goSyntax = syntax{
@@ -69,13 +67,7 @@ func writeGo(p *plan) (string, error) {
 		"go mod init send && go mod tidy && go run .",
 	)
 
-	code, err := fill(Go, out)
-	if err != nil {
-		return "", err
-	}
-
-	formatted, err := format.Source([]byte(code))
-	return string(formatted), err
+	return fill(Go, out)
 }
 
 func field(name string, value expr) expr { return value.within(name+": ", "") }
@@ -222,7 +214,7 @@ func (w *goWriter) grpcTransport() string {
 	return "a2agrpc.WithGRPCTransport(grpc.WithTransportCredentials(" + credentials + "))"
 }
 
-// importLines has the standard library in a group of its own. Formatting sorts each.
+// importLines has the standard library in a group of its own.
 func (w *goWriter) importLines(out program) string {
 	always := []string{"context", "encoding/json", "fmt", "log", goSDK + "/a2a", goSDK + "/a2aclient"}
 	paths := slices.Concat(w.imports, always)
@@ -238,14 +230,14 @@ func (w *goWriter) importLines(out program) string {
 	add(w.used[w.escapeFormat], "net/url")
 
 	var standard, others string
-	for _, path := range paths {
+	for _, path := range slices.Sorted(slices.Values(paths)) {
 		switch {
 		case strings.Contains(path, "/a2agrpc/"):
-			others += "\na2agrpc " + w.quote(path)
+			others += "\n\ta2agrpc " + w.quote(path)
 		case strings.Contains(path, "."):
-			others += "\n" + w.quote(path)
+			others += "\n\t" + w.quote(path)
 		default:
-			standard += w.quote(path) + "\n"
+			standard += "\t" + w.quote(path) + "\n"
 		}
 	}
 
