@@ -33,6 +33,10 @@ type builder struct {
 	choiceCount int
 	// pending holds the objects and lists whose slots have yet to be made.
 	pending []func()
+	// repeats holds the lists whose second item has yet to get its slots, and fillers the values yet to be added.
+	// They get the room that the rest of the schema leaves.
+	repeats []func()
+	fillers []func()
 }
 
 // position is a slot as one part of the schema describes it. Unions and conditions give a slot several.
@@ -68,11 +72,40 @@ func (b *builder) build(first *jsondoc.Value) row {
 	// Before A2A 1.0 a data part can only hold an object, so the root keeps its type.
 	root.choices = slices.DeleteFunc(root.choices, func(c *choice) bool { return c.value.Kind() != first.Kind() })
 
-	for i := 0; i < len(b.pending); i++ {
-		b.pending[i]()
-	}
+	drain(&b.pending)
+
+	omissions := len(b.omissions)
+	drain(&b.repeats)
+	drain(&b.pending)
+	b.omissions = b.omissions[:omissions] // What a second item lacks is tried in the first, or named there.
+
+	drain(&b.fillers)
 
 	return b.start
+}
+
+// drain runs the steps in a queue, including those that they add to it.
+func drain(queue *[]func()) {
+	for len(*queue) > 0 {
+		step := (*queue)[0]
+		*queue = (*queue)[1:]
+		step()
+	}
+}
+
+// offerFillers queues values that are tried once each. A list's first item has them, and its second needs none.
+func (b *builder) offerFillers(at position, kind choiceKind, values []*jsondoc.Value) {
+	if at.slot.isRepeat {
+		return
+	}
+
+	b.fillers = append(b.fillers, func() {
+		for _, value := range values {
+			if b.hasRoom() {
+				b.offer(at, choice{kind: kind, isExtra: true, isFiller: true}, value)
+			}
+		}
+	})
 }
 
 func (b *builder) hasRoom() bool {
@@ -86,6 +119,7 @@ func (b *builder) newSlot(holder *choice, key, pointer string) *slot {
 		s.parent = holder.slot
 		s.depth = s.parent.depth + 1
 		s.isSecret = s.parent.isSecret
+		s.isRepeat = s.parent.isRepeat
 		s.holders = []*choice{holder}
 		holder.children = append(holder.children, s)
 	}
@@ -207,6 +241,7 @@ func (b *builder) addValues(at position, value *jsondoc.Value) {
 
 	switch value.Kind() {
 	case jsondoc.Bool:
+		at.slot.isEnum = true
 		b.offer(at, choice{}, value)
 		b.offer(at, choice{}, jsondoc.NewBool(value.IsFalse()))
 	case jsondoc.Number:
@@ -221,6 +256,7 @@ func (b *builder) addValues(at position, value *jsondoc.Value) {
 }
 
 func (b *builder) addEnum(at position, ordinary *jsondoc.Value, listed []schema.Choice) {
+	at.slot.isEnum = true
 	b.offer(at, choice{}, ordinary)
 
 	// The seed decides which values of a long list are paired, and which are left out.

@@ -135,7 +135,7 @@ func (c cause) family() string {
 	for _, t := range c {
 		switch {
 		case t.choice.kind != characters:
-			parts = append(parts, t.choice.slot.pointer)
+			parts = append(parts, inAnyItem(t.choice.slot.pointer))
 		case strings.ContainsFunc(t.choice.value.Str(), func(r rune) bool { return r > 127 }):
 			parts = append(parts, "beyond ASCII")
 		default:
@@ -146,6 +146,19 @@ func (c cause) family() string {
 	slices.Sort(parts)
 	return strings.Join(parts, "\n")
 }
+
+// fieldFamily is the same for causes in the same fields, whatever their values.
+func (c cause) fieldFamily() string {
+	var fields []string
+	for _, pointer := range c.pointers() {
+		fields = append(fields, inAnyItem(pointer))
+	}
+
+	return strings.Join(fields, "\n")
+}
+
+// inAnyItem returns a pointer with a star for each index.
+func inAnyItem(pointer string) string { return itemIndex.ReplaceAllString(pointer, "/*") }
 
 // describeFields names the fields of a cause.
 func (c cause) describeFields() string {

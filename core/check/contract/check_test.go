@@ -20,6 +20,7 @@ func TestEachAnswerIsJudged(t *testing.T) {
 	fewNights := strings.Replace(stayInput, `"maximum":9`, `"maximum":4`, 1)
 	anyDate := strings.Replace(stayInput, `,"format":"date"`, "", 1)
 	nullDate := strings.Replace(stayInput, `"type":"string"`, `"type":["string","null"]`, 1)
+	digits := strings.Replace(stayInput, `"type":"integer"`, `"type":["integer","string"],"pattern":"^[1-9]$"`, 1)
 	refuses := errs(-32602)
 
 	tripped := ""
@@ -42,6 +43,7 @@ func TestEachAnswerIsJudged(t *testing.T) {
 		"takes anything":      {stayInput, works, works, "invalid-accepted passed"},
 		"ignores formats":     {anyDate, works, refuses, "format-accepted passed"},
 		"ignores a null":      {nullDate, works, refuses, "null-accepted passed"},
+		"converts digits":     {digits, works, refuses, "conversion-accepted passed"},
 		"refuses the limit":   {offByOne, works, refuses, "passed valid-refused"},
 		"rejects the limit":   {offByOne, works, ends("REJECTED"), "passed valid-declined"},
 		"rejects long stays":  {fewNights, works, ends("REJECTED"), "boundary-declined passed"},

@@ -16,6 +16,7 @@ type coverage struct {
 	pairs []pair
 	// openPairs counts, for each choice, the pairs with other choices that are still wanted.
 	openPairs []int
+	triples   triples
 	avoided   []cause
 }
 
@@ -34,9 +35,10 @@ func newCoverage(m *model) *coverage {
 		random:    rand.New(rand.NewPCG(m.seed, 2)),
 		pairs:     make([]pair, len(m.choices)*(len(m.choices)+1)/2),
 		openPairs: make([]int, len(m.choices)),
+		triples:   triples{},
 	}
 
-	isPaired := func(a *choice) bool { return !a.isExtra && len(a.slot.choices) > 1 }
+	isPaired := func(a *choice) bool { return !a.isExtra && !a.slot.isRepeat && len(a.slot.choices) > 1 }
 	for i, a := range m.choices {
 		c.update(a, a, func(p *pair) { p.isPossible = true })
 
@@ -81,6 +83,8 @@ func (c *coverage) remove(r row) { c.count(r, -1) }
 
 func (c *coverage) count(r row, step int32) {
 	used := r.used()
+	c.triples.count(used, step)
+
 	for i, a := range used {
 		for _, b := range used[:i+1] {
 			c.update(a, b, func(p *pair) { p.rows += step })
@@ -92,7 +96,23 @@ func (c *coverage) isUntried(a *choice) bool { return c.pair(a, a).isOpen() }
 
 func (c *coverage) wasTried(a *choice) bool { return c.pair(a, a).rows > 0 }
 
-func (c *coverage) hasUntriedChoice() bool { return slices.ContainsFunc(c.choices, c.isUntried) }
+// isDue reports whether a choice is untried, and comes before the pairs.
+func (c *coverage) isDue(a *choice) bool { return !a.isFiller && c.isUntried(a) }
+
+func (c *coverage) hasDueChoice() bool { return slices.ContainsFunc(c.choices, c.isDue) }
+
+// avoid steers later rows round a cause. Its fields get no more fillers, many of which would fail in the same way.
+func (c *coverage) avoid(found cause) {
+	c.avoided = append(c.avoided, found)
+
+	for _, t := range found {
+		for _, a := range t.choice.slot.choices {
+			if a.isFiller {
+				c.update(a, a, func(p *pair) { p.isPossible = false })
+			}
+		}
+	}
+}
 
 // tally counts the pairs that have been tried, and those that are left.
 func (c *coverage) tally() (tried, left int) {
@@ -137,8 +157,9 @@ func (c *coverage) next() row {
 }
 
 // mostWanted returns a choice that no row has had, twice, or else the open pair whose choices have most left to do.
+// The fillers come last.
 func (c *coverage) mostWanted() (a, b *choice) {
-	if i := slices.IndexFunc(c.choices, c.isUntried); i >= 0 {
+	if i := slices.IndexFunc(c.choices, c.isDue); i >= 0 {
 		return c.choices[i], c.choices[i]
 	}
 
@@ -148,6 +169,9 @@ func (c *coverage) mostWanted() (a, b *choice) {
 		}
 	}
 	if a == nil {
+		if i := slices.IndexFunc(c.choices, c.isUntried); i >= 0 {
+			return c.choices[i], c.choices[i]
+		}
 		return nil, nil
 	}
 
@@ -229,17 +253,24 @@ type want struct {
 	newPairs int
 	// openPairs counts all the open pairs of this choice and those inside it.
 	openPairs int
+	// fillers counts the fillers that no row has had, among this choice and those inside it.
+	fillers int
+	// newTriples counts the triples that no row has had, with the choices that the row has so far.
+	newTriples int
 }
 
 func (c *coverage) wantOf(a *choice, inner []want) want {
 	w := want{choice: a, openPairs: c.openPairs[a.id]}
-	if c.isUntried(a) {
+	if c.isDue(a) {
 		w.untried++
+	} else if c.isUntried(a) {
+		w.fillers++
 	}
 
 	for _, child := range a.children {
 		w.untried += inner[child.index].untried
 		w.openPairs += inner[child.index].openPairs
+		w.fillers += inner[child.index].fillers
 	}
 
 	return w
@@ -253,6 +284,7 @@ func (c *coverage) wantedInside() []want {
 			w := c.wantOf(a, inner)
 			inner[i].untried = max(inner[i].untried, w.untried)
 			inner[i].openPairs = max(inner[i].openPairs, w.openPairs)
+			inner[i].fillers = max(inner[i].fillers, w.fillers)
 		}
 	}
 
@@ -261,19 +293,34 @@ func (c *coverage) wantedInside() []want {
 
 // ranked returns a slot's choices, the most wanted first. The seed breaks ties.
 func (c *coverage) ranked(s *slot, decided []*choice, inner []want) []*choice {
-	wants := make([]want, len(s.choices))
-	for i, a := range s.choices {
-		wants[i] = c.wantOf(a, inner)
+	switches := switchesAmong(decided)
+
+	var wants []want
+	for _, a := range s.choices {
+		if a.isFiller && !c.isUntried(a) {
+			continue
+		}
+
+		w := c.wantOf(a, inner)
+		w.newTriples = c.triples.newWith(a, switches)
 		for _, other := range decided {
 			if c.pair(a, other).isOpen() {
-				wants[i].newPairs++
+				w.newPairs++
 			}
 		}
+
+		wants = append(wants, w)
 	}
 
 	c.random.Shuffle(len(wants), func(i, j int) { wants[i], wants[j] = wants[j], wants[i] })
 	slices.SortStableFunc(wants, func(a, b want) int {
-		return cmp.Or(b.untried-a.untried, b.newPairs-a.newPairs, b.openPairs-a.openPairs)
+		return cmp.Or(
+			b.untried-a.untried,
+			b.newPairs-a.newPairs,
+			b.openPairs-a.openPairs,
+			b.fillers-a.fillers,
+			b.newTriples-a.newTriples,
+		)
 	})
 
 	choices := make([]*choice, len(wants))

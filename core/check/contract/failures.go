@@ -2,7 +2,6 @@ package contract
 
 import (
 	"slices"
-	"strings"
 )
 
 // maxResultFaults is how many ways of breaking the output schema are reported for one skill.
@@ -131,7 +130,7 @@ func (t *tester) diagnose(f failure, working row) {
 	rule := ruleFor(s.smallest, found, s.failsOnlyAtLimit(found))
 	family := found.family()
 	if rule.ID == ruleBoundaryDeclined.ID { // The agent's reason has to do with the fields, and not the characters.
-		family = strings.Join(found.pointers(), "\n")
+		family = found.fieldFamily()
 	}
 
 	isSameMistake := func(d *diagnosis) bool { return d.rule.ID == rule.ID && d.family == family }
@@ -151,7 +150,7 @@ func (t *tester) diagnose(f failure, working row) {
 
 	d.causes = append(d.causes, found)
 	if f.symptom.hidesTheRest() {
-		t.coverage.avoided = append(t.coverage.avoided, found)
+		t.coverage.avoid(found)
 	}
 }
 

@@ -88,6 +88,18 @@ func TestAFailureIsShrunkAndListedOnce(t *testing.T) {
 			when(crash, func(in *jsondoc.Value) bool { return mentions("&")(in.Get("names")) }),
 			[]string{`valid-crashes {"city":"Oslo","seats":1,"names":["&"]}`},
 		},
+		"one number": {
+			when(crash, func(in *jsondoc.Value) bool { return in.Get("seats").Text() == "13" }),
+			[]string{`valid-crashes {"city":"Oslo","seats":13}`},
+		},
+		"a character in a later item": {
+			when(crash, func(in *jsondoc.Value) bool { return mentions("&")(in.At("/names/1")) }),
+			[]string{`valid-crashes {"city":"Oslo","seats":1,"names":["Sample names","&"]}`},
+		},
+		"blank text": {
+			when(crash, func(in *jsondoc.Value) bool { return in.Get("city").Str() == " " }),
+			[]string{`valid-crashes {"city":" ","seats":1}`},
+		},
 		"a list's length": {
 			when(crash, func(in *jsondoc.Value) bool { return in.Get("names").Len() > 1 }),
 			[]string{`valid-crashes {"city":"Oslo","seats":1,"names":["Sample names","Sample names 2"]}`},
@@ -166,6 +178,38 @@ func TestOneMistakeInSeveralFieldsIsOneFinding(t *testing.T) {
 
 	if len(messages) != 1 || !strings.Contains(messages[0], "city") || !strings.Contains(messages[0], "names/0") {
 		t.Errorf("got %q", messages)
+	}
+}
+
+func TestAConvertedValueIsOneWarning(t *testing.T) {
+	for name, tc := range map[string]struct{ strict, lenient, want string }{
+		"digits": {
+			strict:  `"type":"integer"`,
+			lenient: `"type":["integer","string"],"pattern":"^[0-9]+$"`,
+			want:    `conversion-accepted {"city":"Oslo","seats":"1"}`,
+		},
+		"a boolean": {
+			strict:  `"type":"boolean"`,
+			lenient: `"enum":[true,false,"true","false"]`,
+			want:    `conversion-accepted {"city":"Oslo","seats":1,"flexible":"true"}`,
+		},
+		"capitals": {
+			strict:  `"first"`,
+			lenient: `"first","FIRST"`,
+			want:    `conversion-accepted {"city":"Oslo","seats":1,"class":"FIRST"}`,
+		},
+		"any text is an error, and no warning": {
+			strict:  `"type":"integer"`,
+			lenient: `"type":["integer","string"]`,
+			want:    `invalid-accepted {"city":"Oslo","seats":"wrong type"}`,
+		},
+	} {
+		own := strings.Replace(tripInput, tc.strict, tc.lenient, 1)
+		h := newHarness(t, serve(t, tripCard, own, works, errs(-32602)).URL)
+
+		if diff := cmp.Diff([]string{tc.want}, findings(h.check(t.Context(), Options{}))); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
 	}
 }
 

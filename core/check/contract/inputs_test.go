@@ -124,7 +124,8 @@ func TestEachConstraintIsBrokenAlone(t *testing.T) {
 	} {
 		got := slices.DeleteFunc(planFor(t, withField(field), 1).invalidTitles(), func(title string) bool {
 			isOfAnyField := strings.HasSuffix(title, "of the wrong type") || strings.HasSuffix(title, "cannot be null")
-			return isOfAnyField || title == "f is left out, though required"
+			isConvertible := strings.Contains(title, ", written as ") || strings.HasSuffix(title, "letter case")
+			return isOfAnyField || isConvertible || title == "f is left out, though required"
 		})
 
 		slices.Sort(got)
@@ -155,6 +156,52 @@ func TestEachFieldGetsTheValuesThatMatter(t *testing.T) {
 				t.Errorf("%s: no input has %s, among %s", field, value, plan.validInputs())
 			}
 		}
+	}
+}
+
+func TestEveryNumberOfASmallRangeIsTried(t *testing.T) {
+	plan := planFor(t, `{"properties":{"a":{"type":"integer","minimum":-5,"maximum":40},
+		"b":{"type":"number","multipleOf":0.5,"minimum":0,"maximum":20},
+		"c":{"type":"integer","minimum":1,"maximum":9999}}}`, 1)
+
+	for i := range 41 {
+		if !plan.has("/a", fmt.Sprint(i)) || !plan.has("/b", fmt.Sprint(float64(i)/2)) {
+			t.Errorf("step %d is missing", i)
+		}
+	}
+
+	for _, round := range []string{"2", "10", "50", "100", "300", "1000"} {
+		if !plan.has("/c", round) {
+			t.Errorf("no input has c = %s", round)
+		}
+	}
+}
+
+func TestADateFallsInEveryMonthAndOnEveryWeekday(t *testing.T) {
+	seen := map[string]bool{}
+	for _, input := range planFor(t, withField(`{"type":"string","format":"date"}`), 1).validInputs() {
+		date, _ := leadingDate(input.Get("f").Str())
+		seen[date.Month().String()] = true
+		seen[date.Weekday().String()] = true
+	}
+
+	if len(seen) != 12+7 {
+		t.Errorf("got only %v", seen)
+	}
+}
+
+func TestInputsThatAreSentAnywayHaveTheTriplesOfEnums(t *testing.T) {
+	const letter = `{"enum":["a","b","c","d"]}`
+	plan := planFor(t, `{"required":["x","y","z"],"properties":{"x":`+letter+`,"y":`+letter+`,"z":`+letter+`,
+		"name":{"type":"string"},"note":{"type":"string"},"count":{"type":"integer","minimum":1,"maximum":90}}}`, 1)
+
+	seen := map[string]bool{}
+	for _, input := range plan.validInputs() {
+		seen[fmt.Sprint(input.Get("x"), input.Get("y"), input.Get("z"))] = true
+	}
+
+	if len(seen) != 4*4*4 {
+		t.Errorf("%d inputs have %d triples", len(plan.rows), len(seen))
 	}
 }
 
@@ -376,7 +423,8 @@ func TestEveryPairIsInFewInputs(t *testing.T) {
 		}
 
 		// No slot has more than 8 paired choices, so 64 inputs may be needed. All combinations would be millions.
-		if len(plan.rows) > 130 {
+		// The 88 numbers of the range may take a few more.
+		if len(plan.rows) > 180 {
 			t.Fatalf("it took %d inputs", len(plan.rows))
 		}
 	})

@@ -30,6 +30,8 @@ type invalidCase struct {
 	base row
 	// isOptionalNull is set if the only fault is a null in a field that could have been left out.
 	isOptionalNull bool
+	// isConvertible is set if the only fault is how a valid value is written, as in "5" for 5.
+	isConvertible bool
 }
 
 // node is a position in a valid input, with the part of the schema that applies there.
@@ -72,6 +74,8 @@ type attempt struct {
 	showsValue bool
 	// isOptional is set if the constraint is not reported as untried when the attempt fails.
 	isOptional bool
+	// isConvertible is set if the values are valid ones, written in another way.
+	isConvertible bool
 	// values are tried in turn at the node. Nil removes what is there.
 	values func() []*jsondoc.Value
 }
@@ -107,10 +111,14 @@ type constraint struct {
 func (m *model) invalidCases(base row, rows []row) (cases []invalidCase, untried []omission) {
 	b := &breaker{model: m, constraintsByKey: map[string]*constraint{}, seen: map[string]bool{}}
 
+	mayOpenMore := func(c *choice) bool {
+		return (c.kind == listed || m.isConditional) && !c.isFiller && !c.slot.isRepeat
+	}
+
 	b.walkRow(base)
 	for _, c := range m.choices {
 		changes := c.context.changesFrom(m.minimal)
-		if mayOpenMore := c.kind == listed || m.isConditional; mayOpenMore && len(changes) > 0 {
+		if mayOpenMore(c) && len(changes) > 0 {
 			if near := base.with(changes...).with(c); m.isSound(near, nil) {
 				b.walkRow(near)
 			} else {
@@ -204,6 +212,7 @@ func (b *breaker) walk(n node) {
 	// The root keeps its type, because before A2A 1.0 a data part can only hold an object.
 	if n.pointer != "" {
 		b.breakType(declared)
+		b.breakSpelling(n)
 	}
 }
 
@@ -319,6 +328,7 @@ func (b *breaker) try(n node, a attempt) {
 			input:          input,
 			base:           b.base,
 			isOptionalNull: n.isOptional && value.Kind() == jsondoc.Null,
+			isConvertible:  a.isConvertible,
 		})
 		return
 	}

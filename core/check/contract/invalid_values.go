@@ -45,6 +45,36 @@ func (b *breaker) breakType(n node) {
 	}
 }
 
+// breakSpelling writes a valid value in a way that a lenient agent converts back.
+func (b *breaker) breakSpelling(n node) {
+	try := func(keyword, remark string, values ...*jsondoc.Value) {
+		b.try(n, attempt{
+			keyword:       keyword,
+			remark:        remark,
+			showsValue:    true,
+			isOptional:    true,
+			isConvertible: true,
+			values:        these(values...),
+		})
+	}
+
+	text := n.value.Str()
+	number, err := strconv.Atoi(text)
+
+	switch kind := n.value.Kind(); {
+	case kind == jsondoc.Number || kind == jsondoc.Bool:
+		try("type", "written as text", jsondoc.NewString(n.value.String()))
+	case kind != jsondoc.String:
+	case err == nil:
+		try("type", "written as a number", jsondoc.NewInt(number))
+	case len(n.shape.Choices()) > 0:
+		otherCases := jsondoc.NewStrings(strings.ToUpper(text), strings.ToLower(text))
+		try("enum", "in the wrong letter case", otherCases.Items()...)
+	case b.matches(n.shape, jsondoc.NewString("42")):
+		try("type", "written as a number", jsondoc.NewInt(42))
+	}
+}
+
 func (b *breaker) breakEnum(n node, choices []schema.Choice) {
 	first := choices[0].Value
 	values := []*jsondoc.Value{jsondoc.NewString(notAChoice)}

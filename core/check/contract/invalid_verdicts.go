@@ -26,6 +26,8 @@ func (c invalidCase) rule() finding.Rule {
 		return ruleFormatAccepted
 	case c.isOptionalNull:
 		return ruleNullAccepted
+	case c.isConvertible:
+		return ruleConversionAccepted
 	default:
 		return ruleInvalidAccepted
 	}
@@ -141,7 +143,7 @@ func (t *tester) reportInvalid() {
 	groupsByKey := map[string]*invalidGroup{}
 
 	for _, v := range t.invalidVerdicts {
-		if v.broken == nil {
+		if v.broken == nil || t.isPartOfWorse(v) {
 			continue
 		}
 
@@ -166,6 +168,14 @@ func (t *tester) reportInvalid() {
 	}
 }
 
+// isPartOfWorse reports whether a convertible value got through because the field takes plainly wrong ones too.
+func (t *tester) isPartOfWorse(v invalidVerdict) bool {
+	return v.isConvertible && slices.ContainsFunc(t.invalidVerdicts, func(other invalidVerdict) bool {
+		isWorse := other.broken != nil && other.rule().ID == ruleInvalidAccepted.ID
+		return isWorse && other.pointer == v.pointer && other.got.kind == v.got.kind
+	})
+}
+
 const (
 	everyInput = "No invalid input was turned down"
 	// minForEveryInput is how many invalid inputs must all fail before the agent is said to validate nothing.
@@ -178,8 +188,12 @@ func (t *tester) scopeOf(v invalidVerdict) string {
 		return everyInput
 	}
 
+	if v.broken.ID == ruleConversionAccepted.ID { // One setting of a framework does this for every field.
+		return "It converts values that the schema does not allow"
+	}
+
 	alike := slices.DeleteFunc(slices.Clone(t.invalidVerdicts), func(other invalidVerdict) bool {
-		return other.keyword != v.keyword || other.isOptionalNull != v.isOptionalNull
+		return other.keyword != v.keyword || other.rule().ID != v.rule().ID
 	})
 	isElsewhere := func(other invalidVerdict) bool { return other.pointer != v.pointer }
 
@@ -230,6 +244,6 @@ func (g *invalidGroup) cause() string {
 	}
 	slices.Sort(keywords)
 
-	field := itemIndex.ReplaceAllString(g.verdicts[0].pointer, "/*")
+	field := inAnyItem(g.verdicts[0].pointer)
 	return "Inputs that break " + strings.Join(slices.Compact(keywords), ", ") + " at " + cmp.Or(field, "the root")
 }

@@ -62,27 +62,45 @@ func (b *builder) addLists(at position, ordinary *jsondoc.Value) {
 }
 
 // addItems makes a slot for each item of a tuple and for the first item after those. The lists share them.
+// The next item gets one too, since an agent may treat the first in a way of its own.
 func (b *builder) addItems(at position, lists []*choice, items []*jsondoc.Value) {
-	for i, item := range firstN(items, at.shape.TupleLen()+1) {
-		holders := slices.DeleteFunc(slices.Clone(lists), func(c *choice) bool { return c.value.Len() <= i })
-		if len(holders) == 0 {
+	second := at.shape.TupleLen() + 1
+	for i, item := range firstN(items, second) {
+		if !b.addItem(at, lists, i, item) {
 			return
 		}
-
-		pointer := jsondoc.Item(at.slot.pointer, i)
-		if !b.hasRoom() {
-			b.omit(describePointer(pointer), tooLargeReason)
-			return
-		}
-
-		s := b.newSlot(holders[0], "", pointer)
-		s.holders = holders
-		for _, list := range holders[1:] {
-			list.children = append(list.children, s)
-		}
-
-		b.fill(at.inner(s, at.shape.Item(i)), item)
 	}
+
+	// In a set of listed values, each takes the place of its twin, and so is in later places already.
+	isSet := at.shape.Unique() && len(at.shape.Item(second).Choices()) > 0
+	if len(items) > second && !isSet && !at.slot.isRepeat {
+		slices.SortStableFunc(lists, func(a, b *choice) int { return a.value.Len() - b.value.Len() })
+		b.repeats = append(b.repeats, func() { b.addItem(at, lists, second, items[second]) })
+	}
+}
+
+// addItem makes the slot at one index of those lists that are long enough, and reports whether it could.
+func (b *builder) addItem(at position, lists []*choice, index int, item *jsondoc.Value) bool {
+	holders := slices.DeleteFunc(slices.Clone(lists), func(c *choice) bool { return c.value.Len() <= index })
+	if len(holders) == 0 {
+		return false
+	}
+
+	pointer := jsondoc.Item(at.slot.pointer, index)
+	if !b.hasRoom() {
+		b.omit(describePointer(pointer), tooLargeReason)
+		return false
+	}
+
+	s := b.newSlot(holders[0], "", pointer)
+	s.holders = holders
+	s.isRepeat = s.isRepeat || index > at.shape.TupleLen()
+	for _, list := range holders[1:] {
+		list.children = append(list.children, s)
+	}
+
+	b.fill(at.inner(s, at.shape.Item(index)), item)
+	return true
 }
 
 // extend adds items to a list until it has a length, or no more can be found.

@@ -156,6 +156,7 @@ func (m *model) findContexts() {
 			case c.context != nil:
 				c.id = len(m.choices)
 				m.choices = append(m.choices, c)
+			case s.isRepeat:
 			case c.inward != nil && !c.isExtra || c.kind == listed && c != s.absent:
 				m.omit(c.describe(), "No valid input with it was found")
 			}

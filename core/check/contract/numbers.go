@@ -19,6 +19,8 @@ const (
 	openRangeWidth = 100
 	// spreadCount is how many numbers are spread evenly over a range.
 	spreadCount = 12
+	// maxStepsInSmallRange is how many steps a range may have for each of its numbers to be tried.
+	maxStepsInSmallRange = 100
 )
 
 func (b *builder) addNumbers(at position, ordinary *jsondoc.Value) {
@@ -45,6 +47,8 @@ func (b *builder) addNumbers(at position, ordinary *jsondoc.Value) {
 		offerNear(choice{}, largeNumber+max(low, 0))
 	}
 
+	b.offerFillers(at, extreme, fillerNumbers(low, high, step))
+
 	low, high = closedRange(low, high)
 	width := high - low
 
@@ -65,6 +69,37 @@ func (b *builder) addNumbers(at position, ordinary *jsondoc.Value) {
 	for i := range spreadCount {
 		offerNear(choice{isExtra: true}, low+width*(float64(i)+offset)/spreadCount)
 	}
+}
+
+// fillerNumbers returns every number of a small range. Of another it returns round numbers of each size, since an
+// even spread has no small ones, and since that is where an agent's own thresholds tend to be.
+func fillerNumbers(low, high float64, step *big.Rat) []*jsondoc.Value {
+	var numbers []*jsondoc.Value
+
+	if step != nil {
+		size, _ := step.Float64()
+		if steps := math.Round((high - low) / size); steps <= maxStepsInSmallRange {
+			for i := range int(steps) {
+				numbers = append(numbers, nearestMultiple(low+float64(i)*size, step))
+			}
+
+			return numbers
+		}
+	}
+
+	if math.IsInf(high, 1) {
+		high = largeNumber + max(low, 0)
+	}
+
+	for power := 1.0; power < high; power *= 10 {
+		for _, digit := range []float64{1, 2, 3, 5, 7} {
+			if number := digit * power; number > low && number < high {
+				numbers = append(numbers, nearestMultiple(number, step))
+			}
+		}
+	}
+
+	return numbers
 }
 
 // addEdges adds the number at each limit, and returns those numbers. One that is missing is infinite.

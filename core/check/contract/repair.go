@@ -107,7 +107,7 @@ func (m *model) changesFor(r row, f flaw) iter.Seq[*choice] {
 				}
 
 				for _, c := range s.choices {
-					isLikely := isNamed || c.kind == listed
+					isLikely := isNamed && !c.isFiller || c.kind == listed
 					if isLikely && c != r[s.index] && !yield(c) {
 						return
 					}

@@ -52,6 +52,13 @@ var (
 		Demand:   "A null in an optional field that cannot be null does not end in a completed task.",
 		Fix:      "Refuse it, or allow null in the schema.",
 	})
+	ruleConversionAccepted = Rules.Add(finding.Rule{
+		ID:       "contract-conversion-accepted",
+		Severity: finding.Warning,
+		Demand:   `A value in the wrong type or letter case, such as "5" for 5, does not end in a completed task.`,
+		Fix: "Many frameworks convert such values unless told to be strict. " +
+			"Turn that on, or allow them in the schema.",
+	})
 	ruleInvalidCrashes = Rules.Add(finding.Rule{
 		ID:       "contract-invalid-crashes",
 		Severity: finding.Error,

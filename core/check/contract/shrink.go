@@ -71,6 +71,7 @@ func (s *shrinker) findCause() cause {
 
 	found := make(cause, len(changes))
 	for i := range changes {
+		changes[i] = s.outermost(changes, i)
 		found[i] = s.plainest(changes, i)
 		changes[i] = found[i].choice
 	}
@@ -107,6 +108,20 @@ func (s *shrinker) hasWorked(c *choice) bool {
 	return slices.ContainsFunc(s.exchanges, func(e exchange) bool {
 		return e.got.kind == completed && e.row.has(c) && !s.smallest.symptom.isIn(e.got)
 	})
+}
+
+// outermost returns one of the changes, or else the list or object that it brings with it if that alone fails too.
+func (s *shrinker) outermost(changes []*choice, index int) *choice {
+	c := changes[index]
+	for !s.working.uses(c.slot) {
+		outer := s.smallest.row[c.slot.parent.index]
+		if !s.failsWith(slices.Replace(slices.Clone(changes), index, index+1, outer)) {
+			break
+		}
+		c = outer
+	}
+
+	return c
 }
 
 // plainest finds out whether one of the changes fails because of what is special about it, or whether a plainer

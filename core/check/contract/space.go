@@ -31,6 +31,10 @@ type slot struct {
 	// otherText is plain text that is not the ordinary one. It is nil unless the slot takes free text.
 	otherText *choice
 	isSecret  bool
+	// isEnum is set if the schema lists the slot's values, as it does for a boolean too.
+	isEnum bool
+	// isRepeat is set in and below a list's second item, whose choices are those of the first, and are not paired.
+	isRepeat bool
 }
 
 // choiceKind says how likely an agent is to have a good reason, which its schema does not state, to turn a choice down.
@@ -59,6 +63,9 @@ type choice struct {
 	remark string
 	// isExtra is set for a choice that is tried once, and not with every choice of the other slots.
 	isExtra bool
+	// isFiller is set for an extra choice that is nothing special, such as one more number of a range. It goes where
+	// a row has nothing else to try, or after all else.
+	isFiller bool
 	// inward is set for a choice at a stated limit. It is the value one step inside that limit.
 	inward *jsondoc.Value
 

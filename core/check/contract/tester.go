@@ -60,7 +60,8 @@ func newTester(plan skillPlan, sender *sender, progress *progress) *tester {
 }
 
 // run sends what matters most first, in case the budget ends: each choice once, the invalid inputs, and then the
-// remaining pairs. The invalid inputs must follow some valid ones, whose responses theirs are compared with.
+// remaining pairs and fillers. The invalid inputs must follow some valid ones, whose responses theirs are compared
+// with.
 func (t *tester) run() {
 	halfway := (t.sender.calls + t.sender.callLimit) / 2
 
@@ -76,7 +77,7 @@ func (t *tester) run() {
 		t.sender.skillBlock = "the agent did not answer valid inputs"
 	}
 
-	t.cover(func() bool { return t.coverage.hasUntriedChoice() && t.sender.calls < halfway })
+	t.cover(func() bool { return t.coverage.hasDueChoice() && t.sender.calls < halfway })
 	t.tryInvalid()
 	t.cover(func() bool { return true })
 
@@ -264,6 +265,15 @@ func (t *tester) reportUntried() {
 			t.skip(ruleValidRefused, c.describe(), reason)
 		case !t.isPartOfCause(c):
 			t.skip(ruleValidRefused, c.describe(), "It cannot be sent without what fails already")
+		}
+	}
+
+	for _, s := range t.model.slots {
+		left := slices.DeleteFunc(slices.Clone(s.choices), func(c *choice) bool {
+			return !c.isFiller || !t.coverage.isUntried(c)
+		})
+		if len(left) > 0 {
+			t.skip(ruleValidRefused, human.Count(len(left), "more value")+" of "+describePointer(s.pointer), reason)
 		}
 	}
 

@@ -86,6 +86,7 @@ func (b *builder) addTexts(at position, ordinary *jsondoc.Value) {
 			}
 			b.offer(at, spelling, jsondoc.NewString(text))
 		}
+		b.offerFillers(at, madeUp, datesRoundTheYear(ordinary.Str()))
 	}
 }
 
@@ -159,6 +160,9 @@ func (b *builder) addWritings(at position) {
 		b.offer(at, choice{kind: kind, remark: style.remark, isExtra: style.isExtra}, values...)
 	}
 
+	// An agent that trims its input may well refuse this, but it must not crash.
+	b.offer(at, choice{kind: madeUp, remark: "only a space", isExtra: true}, jsondoc.NewString(" "))
+
 	if allowed.Max <= maxCharacters { // An agent may count bytes.
 		full := choice{kind: kind, remark: "the maximum length in accents", isExtra: true}
 		b.offer(at, full, jsondoc.NewString(strings.Repeat("é", allowed.Max)))
@@ -199,6 +203,23 @@ func unusualDates(ordinary string) []string {
 	dates := []string{strconv.Itoa(date.Year()) + "-12-31" + timeOfDay, strconv.Itoa(leapYear) + "-02-29" + timeOfDay}
 	if timeOfDay != "" {
 		dates = append(dates, day+"T00:00:00Z", day+"T23:59:59.250+05:30")
+	}
+
+	return dates
+}
+
+// datesRoundTheYear returns a date in each of the twelve months after a date. Each is on the next day of the week.
+func datesRoundTheYear(ordinary string) []*jsondoc.Value {
+	start, isDate := leadingDate(ordinary)
+	if !isDate {
+		return nil
+	}
+
+	var dates []*jsondoc.Value
+	for i := range 12 {
+		date := time.Date(start.Year(), start.Month()+time.Month(i+1), 1+2*i, 0, 0, 0, 0, time.UTC)
+		date = date.AddDate(0, 0, (i%7-int(date.Weekday())+7)%7)
+		dates = append(dates, jsondoc.NewString(date.Format(time.DateOnly)+ordinary[len(time.DateOnly):]))
 	}
 
 	return dates
