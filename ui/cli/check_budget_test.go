@@ -14,13 +14,13 @@ func TestContractCallsAreCountedFirstAndKeptToTheBudget(test *testing.T) {
 	agent := agenttest.Start(test, agenttest.WithSkill(skill), agenttest.Echo)
 
 	counts := t.json("check", "-a", agent.URL, "--count-calls")
-	if counts.At("/0/valid").Text() != "3" || counts.At("/0/invalid").Text() != "6" || agent.Calls() != "" {
+	if counts.At("/0/valid").Text() != "3" || counts.At("/0/invalid").Text() != "7" || agent.Calls() != "" {
 		t.Errorf("got %s after %q", counts, agent.Calls())
 	}
 
 	got := t.expects(1, []string{"check", "-a", agent.URL, "--live", "--only", "contract", "--max-calls", "5"},
 		"contract-invalid-accepted", "to keep within the budget of 5 calls")
-	if !strings.Contains(got.stderr, "9 calls to 1 skill") || strings.Count(agent.Calls(), "Send") != 5 {
+	if !strings.Contains(got.stderr, "10 calls to 1 skill") || strings.Count(agent.Calls(), "Send") != 5 {
 		t.Errorf("got %q after %q", got.stderr, agent.Calls())
 	}
 

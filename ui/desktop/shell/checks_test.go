@@ -49,7 +49,7 @@ func TestTheLiveChecksKeepToTheBudgetThatIsTyped(t *testing.T) {
 	d.Presses(fyne.Key4)
 	d.Sees("Check again")
 	d.Clicks("Live checks…")
-	d.Sees("9 calls to 1 skill")
+	d.Sees("10 calls to 1 skill")
 	d.Clicks("Protocol rules")
 
 	d.Clicks("500")
