@@ -134,7 +134,7 @@ func unknownAgent(w *workspace.Workspace, name string) error {
 		unknown.Hint = "The workspace has " + human.Line(strings.Join(names, ", "), 500) + "."
 	}
 	for _, problem := range w.Problems {
-		unknown.WithDetails(problem.Error())
+		unknown.Details = append(unknown.Details, problem.Error())
 	}
 
 	return unknown

@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -196,7 +197,7 @@ func output(t *testing.T, command *exec.Cmd) string {
 func printedCode(t *testing.T, language string, send []string) string {
 	t.Helper()
 
-	args := append(send[:len(send):len(send)], "--print-code", language)
+	args := slices.Concat(send, []string{"--print-code", language})
 	return home(t.TempDir()).lines(t, "", args...)[0].Get("code").Str()
 }
 

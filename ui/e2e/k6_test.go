@@ -65,7 +65,7 @@ func TestK6SendsWhatTheCommandDoes(t *testing.T) {
 			output(t, home(t.TempDir()).command(headless, send...))
 			want := withoutIDs(t, agent.takeRequests(t)[0].body)
 
-			load := append(send[1:], "--users", "2", "--count", "3", "--max-errors", "0", "--max-p95", "1m")
+			load := slices.Concat(send[1:], strings.Fields("--users 2 --count 3 --max-errors 0 --max-p95 1m"))
 			printed := output(t, k6(t, load, "A2A_ACCESS_TOKEN="+codeToken, "A2A_PASSWORD="+codePassword))
 			if !strings.Contains(printed, "3 out of 3") {
 				t.Errorf("it printed %s", printed)
@@ -86,7 +86,7 @@ func TestK6FollowsATaskAndFailsWithIt(t *testing.T) {
 
 	for _, transport := range []string{"jsonrpc", "rest"} {
 		for _, delivery := range []string{"--stream", "--poll"} {
-			load := append(agent.send(transport)[1:], delivery, "--count", "2", "--max-errors", "0")
+			load := slices.Concat(agent.send(transport)[1:], []string{delivery, "--count", "2", "--max-errors", "0"})
 			output(t, k6(t, append(load, "--text", "chunks")))
 
 			failing := k6(t, append(load, "--text", "fail"))

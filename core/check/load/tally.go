@@ -172,8 +172,10 @@ func (t *tally) closeInterval() {
 	}
 
 	// Reports share the points, so these are only ever appended to.
-	points := t.totals.Points
-	t.totals.Points = append(points[max(len(points)-maxPoints+1, 0):], point)
+	t.totals.Points = append(t.totals.Points, point)
+	if len(t.totals.Points) > maxPoints {
+		t.totals.Points = t.totals.Points[1:]
+	}
 
 	t.intervalStart = now
 	t.intervalErrors = 0

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"a2adesk/core/testkit/agenttest"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/core/testkit/agenttest"
 )
 
 // fillsPlan types into the fields of the Load tab, from the first on.

@@ -12,7 +12,7 @@ import (
 // followTeams keeps the list of teams as it is on disk.
 func (s *Shell) followTeams() {
 	var jobs loop.Queue
-	reload := func(context.Context) func() {
+	var reload loop.Job = func(context.Context) func() {
 		s.bench.Teams.Reload()
 		return nil
 	}
