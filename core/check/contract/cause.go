@@ -129,8 +129,15 @@ func (c cause) describe() string {
 }
 
 // family is the same for causes that are most likely one mistake: odd characters in whichever field, or any
-// values of the same fields.
+// values of the same fields, or a list with whichever item twice.
 func (c cause) family() string {
+	if len(c) == 2 {
+		a, b := c[0].choice, c[1].choice
+		if a.slot.parent == b.slot.parent && a.slot.isRepeat != b.slot.isRepeat && jsondoc.Equal(a.value, b.value) {
+			return inAnyItem(a.slot.parent.pointer)
+		}
+	}
+
 	var parts []string
 	for _, t := range c {
 		switch {

@@ -181,6 +181,18 @@ func TestOneMistakeInSeveralFieldsIsOneFinding(t *testing.T) {
 	}
 }
 
+func TestAnyItemTwiceIsOneFinding(t *testing.T) {
+	h := serveTrips(t, when(errs(-32603), func(in *jsondoc.Value) bool {
+		return in.Get("names").Len() > 1 && jsondoc.Equal(in.At("/names/0"), in.At("/names/1"))
+	}))
+
+	for seed := range uint64(2) {
+		if got := findings(h.check(t.Context(), Options{Seed: seed})); len(got) != 1 {
+			t.Errorf("seed %d: got %q", seed, got)
+		}
+	}
+}
+
 func TestAConvertedValueIsOneWarning(t *testing.T) {
 	for name, tc := range map[string]struct{ strict, lenient, want string }{
 		"digits": {
