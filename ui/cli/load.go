@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"a2adesk/core/base/collector"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/check/load"
 	"a2adesk/core/run"
@@ -145,9 +144,6 @@ func (c *loadCommand) validate(args []string) error {
 }
 
 func (c *loadCommand) runAndPrint(ctx context.Context, session *load.Session) error {
-	done := collector.Busy()
-	defer done()
-
 	c.app.out.Note("Sending " + session.Report().Plan.String() + "\n")
 	stopProgress := showProgress(c.app.out, func() string { return describeLoad(session.Report()) })
 	report := session.Run(ctx)

@@ -24,9 +24,11 @@ const (
 const (
 	usualMinGrowth = 4 << 20
 	busyMinGrowth  = 28 << 20
+	// churnMinGrowth applies however small the heap is.
+	churnMinGrowth = 96 << 20
 )
 
-var busyCallers atomic.Int32
+var busyCallers, churningCallers atomic.Int32
 
 // Start sets the collector's pace after each collection, for the rest of the process. GOGC overrides it.
 func Start() {
@@ -41,6 +43,12 @@ func Busy() (done func()) {
 	return func() { busyCallers.Add(-1) }
 }
 
+// Churning is like Busy, for work that makes hundreds of megabytes of garbage a second.
+func Churning() (done func()) {
+	churningCallers.Add(1)
+	return func() { churningCallers.Add(-1) }
+}
+
 // sentinel is garbage from the start. Its pointer keeps it from sharing a block with something that is not.
 type sentinel struct{ _ *int }
 
@@ -49,7 +57,13 @@ func afterNextCollection() {
 		samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 		metrics.Read(samples)
 
-		debug.SetGCPercent(percentFor(samples[0].Value.Uint64(), samples[1].Value.Uint64(), busyCallers.Load() > 0))
+		live := samples[0].Value.Uint64()
+		percent := percentFor(live, samples[1].Value.Uint64(), busyCallers.Load() > 0)
+		if churningCallers.Load() > 0 {
+			percent = max(percent, int(100*churnMinGrowth/max(live, usualMinGrowth)))
+		}
+
+		debug.SetGCPercent(percent)
 		afterNextCollection()
 	}, struct{}{})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/clock"
+	"a2adesk/core/base/collector"
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/secret"
@@ -47,6 +48,9 @@ func (s *Session) Report() Report { return s.tally.report() }
 func (s *Session) Run(ctx context.Context) Report {
 	events := s.runs.Client().Events
 	defer events.Publish(Progressed{})
+
+	done := collector.Churning()
+	defer done()
 
 	s.started = time.Now()
 	s.tally.start(s.started)

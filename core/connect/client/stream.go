@@ -23,7 +23,8 @@ var lineTypes = []string{"application/x-ndjson", "application/jsonl", "applicati
 // isStream reports whether a response may have more than one frame. If a stream was asked for, JSON may be the
 // first of many lines, whatever it is labelled.
 func (r Request) isStream(response *http.Response, body *bufio.Reader) bool {
-	if isEventStream(response) || (slices.Contains(lineTypes, mediaTypeOf(response)) && !r.isSite) {
+	mediaType := mediaTypeOf(response)
+	if mediaType == eventStreamType || (slices.Contains(lineTypes, mediaType) && !r.isSite) {
 		return true
 	}
 	if !r.Operation.IsStreaming() {
@@ -34,7 +35,9 @@ func (r Request) isStream(response *http.Response, body *bufio.Reader) bool {
 	return len(start) > 0 && (start[0] == '{' || start[0] == transport.RecordSeparator)
 }
 
-func isEventStream(response *http.Response) bool { return mediaTypeOf(response) == "text/event-stream" }
+const eventStreamType = "text/event-stream"
+
+func isEventStream(response *http.Response) bool { return mediaTypeOf(response) == eventStreamType }
 
 func mediaTypeOf(response *http.Response) string {
 	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")) // A flawed parameter leaves the type.
