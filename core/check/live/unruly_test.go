@@ -128,8 +128,9 @@ func TestAFindingPointsIntoItsMaskedFrame(t *testing.T) {
 	u := newTester(t, proxy(t, hosttest.Start(t), echoing))
 	u.signIn(key)
 	r := u.checkAt(live.Options{}, card.JSONRPC)
-	trial := r.trials[slices.IndexFunc(r.trials, failed)]
-	found := trial.Findings[0]
+
+	isOfShape := func(trial finding.Trial) bool { return failed(trial) && trial.Rule.ID == "live-error-shape" }
+	found := r.trials[slices.IndexFunc(r.trials, isOfShape)].Findings[0]
 	if got := jsondoc.MustParse(found.Evidence).At(found.Pointer).Get("key").Str(); got == "" || got == key {
 		t.Errorf("%s of %s", found.Pointer, found.Evidence)
 	}
