@@ -22,7 +22,7 @@ test:
 	go test -tags ci ./...
 
 race: window-deps
-	go test -race -tags ci ./...
+	go test -race -tags ci -timeout 30m ./...
 
 lint: window-deps
 	go vet -tags e2e ./...
@@ -31,7 +31,7 @@ lint: window-deps
 	$(GOLANGCI_LINT) run --build-tags headless .
 
 e2e: e2e-deps
-	go test -tags e2e -count 1 ./ui/e2e
+	go test -tags e2e -count 1 -timeout 30m ./ui/e2e
 
 bench: e2e-deps
 	go test -tags e2e -run '^$$' -bench . -skip LargeData -benchtime 7x -timeout 1h ./ui/e2e

@@ -5,6 +5,10 @@ import "context"
 // StartAndAwait starts a run, and returns once the agent is done or asks. If the context ends first, the task is
 // cancelled, and the snapshot is from just before that.
 func (m *Manager) StartAndAwait(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
+	if m.isQuiet() {
+		return m.runQuietly(ctx, setup, out)
+	}
+
 	r := m.StartAwaited(setup, out)
 	return r, r.Await(ctx)
 }

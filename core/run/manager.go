@@ -35,8 +35,6 @@ type Manager struct {
 	client *client.Client
 	// line is set if the manager is a quiet one.
 	line *client.Line
-	// idleWorker takes a quiet manager's next turn, if a goroutine is left from an earlier one.
-	idleWorker chan func()
 	// journal is nil if runs are not stored.
 	journal Journal
 
@@ -147,10 +145,12 @@ func (m *Manager) secrets() *secret.Keeper { return &m.client.Traffic.Secrets }
 
 // Start sends a message as a new run, in the background. The listener may be nil.
 func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
-	setup.Target.Extensions = out.ExtensionsFor(setup.Target)
-	setup.RequestMetadata = out.RequestMetadata
+	setup = setup.withSettingsOf(out)
 	if m.isQuiet() {
-		return m.startQuietly(setup, out)
+		r := m.newQuietRun(setup, out)
+		r.send(out, noQuestion)
+
+		return r
 	}
 
 	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)

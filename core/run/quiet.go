@@ -22,7 +22,7 @@ var errOnlyStartKept = fault.New(fault.Interrupted, "Under load, only the first 
 // follow their tasks as any other, but are not masked, listed, announced or stored. So nothing that they hold may be
 // shown, until another manager has kept them. The webhooks may be shared.
 func NewQuietManager(c *client.Client, agentKey string, webhooks *webhook.Receiver) *Manager {
-	m := &Manager{Webhooks: webhooks, client: c, line: c.NewLine(), idleWorker: make(chan func())}
+	m := &Manager{Webhooks: webhooks, client: c, line: c.NewLine()}
 	m.ctx, m.cancel = context.WithCancelCause(traffic.WithAgent(context.Background(), agentKey))
 
 	return m
@@ -30,37 +30,33 @@ func NewQuietManager(c *client.Client, agentKey string, webhooks *webhook.Receiv
 
 func (m *Manager) isQuiet() bool { return m.line != nil }
 
-func (m *Manager) startQuietly(setup Setup, out Outgoing) *Run {
+func (m *Manager) newQuietRun(setup Setup, out Outgoing) *Run {
 	r := m.newRun(0, setup, "", m.client.Clock.Now())
 	r.original = out
-	r.send(out, noQuestion)
 
 	return r
 }
 
-// goTurn runs a turn in the background. A quiet manager reuses its goroutines, since growing a new one's stack would
-// be a tenth of the cost of a quick task.
-func (m *Manager) goTurn(turn func()) {
-	if !m.isQuiet() {
-		m.workers.Go(turn)
-		return
+// runQuietly is StartAndAwait on the caller's goroutine. Handing the turn to another would be a tenth of the cost of
+// a quick task.
+func (m *Manager) runQuietly(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
+	setup.isAwaited = true
+	r := m.newQuietRun(setup.withSettingsOf(out), out)
+
+	var turn func()
+	r.takeTurn = func(started func()) { turn = started }
+	r.send(out, noQuestion)
+	r.takeTurn = nil
+
+	beforeCancel := make(chan *Snapshot, 1)
+	stopWatching := context.AfterFunc(ctx, func() { beforeCancel <- new(r.Await(ctx)) })
+	turn()
+
+	if stopWatching() {
+		return r, r.Snapshot()
 	}
 
-	select {
-	case m.idleWorker <- turn:
-	default:
-		m.workers.Go(func() {
-			for turn != nil {
-				turn()
-
-				select {
-				case turn = <-m.idleWorker:
-				case <-m.ctx.Done():
-					turn = nil
-				}
-			}
-		})
-	}
+	return r, *<-beforeCancel
 }
 
 // scratch is what a quiet run borrows to decode one batch.

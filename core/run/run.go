@@ -31,6 +31,8 @@ type Run struct {
 	listener  Listener
 	validator *resultValidator
 	inbox     inbox
+	// takeTurn, while it is set, is given a turn to carry out, in place of a new goroutine.
+	takeTurn func(turn func())
 	// replay is set if this is a read-only copy that shows a run as it was at some time.
 	replay *replay
 	// wakeups interrupts whatever is waiting on the run. See wake.

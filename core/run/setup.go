@@ -154,3 +154,11 @@ func (s *Setup) newTimeline() timeline.Timeline {
 		ReturnImmediately: s.Delivery.returnsImmediately(),
 	}
 }
+
+// withSettingsOf returns the setup with what a run's first message fixes for all its calls.
+func (s Setup) withSettingsOf(out Outgoing) Setup {
+	s.Target.Extensions = out.ExtensionsFor(s.Target)
+	s.RequestMetadata = out.RequestMetadata
+
+	return s
+}

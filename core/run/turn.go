@@ -111,7 +111,12 @@ func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work fu
 	r.version++
 	r.mu.Unlock()
 
-	r.manager.goTurn(func() {
+	start := r.manager.workers.Go
+	if r.takeTurn != nil {
+		start = r.takeTurn
+	}
+
+	start(func() {
 		defer close(current.done)
 
 		if previous != nil {

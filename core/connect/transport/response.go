@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"net/http"
 	"strconv"
 	"strings"
@@ -12,7 +13,8 @@ import (
 
 // IsHTML reports whether a body is a web page, whatever its header says.
 func IsHTML(body []byte) bool {
-	return strings.HasPrefix(http.DetectContentType(body), "text/html")
+	isJSON := bytes.HasPrefix(body, []byte("{")) // Most bodies are, and sniffing tries many formats.
+	return !isJSON && strings.HasPrefix(http.DetectContentType(body), "text/html")
 }
 
 // RetryAfter reads the Retry-After header, as seconds or as a date. It is zero only if there is none.
