@@ -91,7 +91,7 @@ func TestALoginIsKeptInARealKeychain(t *testing.T) {
 
 	_, _ = stdin.Write([]byte("{}\n"))
 	_, _ = stdout.Read(make([]byte, 1)) // It has the store open by the time that it prints the answer.
-	h.expect(t, 1, "", "history", "list")
+	h.expect(t, 0, "Console", "history", "list")
 	h.expect(t, 0, "Signed in: Bearer token", login...)
 	h.expect(t, 0, completed, send...)
 	_ = holder.Process.Kill()
