@@ -22,8 +22,8 @@ func (m *Manager) OpenConsole(setup Setup, listener Listener) *Run {
 	r.startTurn(protocol.Console, noQuestion, func(ctx context.Context) *fault.Fault {
 		defer r.setFrameSender(nil)
 
-		tapped := r.withTap(ctx, protocol.Console, 0)
-		err := m.client.Console(tapped, setup.Target, r.setFrameSender, onFrame)
+		captured := r.withCapture(ctx, protocol.Console, 0)
+		err := m.client.Console(captured, setup.Target, r.setFrameSender, onFrame)
 		return fault.From(err)
 	})
 

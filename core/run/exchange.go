@@ -97,7 +97,7 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 	if r.manager.isQuiet() {
 		err = r.manager.line.Exchange(ctx, request, onFrames)
 	} else {
-		err = r.manager.client.Exchange(r.withTap(ctx, call.Operation, before.Exchanges-1), request, onFrames)
+		err = r.manager.client.Exchange(r.withCapture(ctx, call.Operation, before.Exchanges-1), request, onFrames)
 	}
 
 	switch {
@@ -115,13 +115,13 @@ func (r *Run) note(operation protocol.Operation, found finding.Finding) {
 	r.record(timeline.Noted, operation, timeline.EncodeRaw(&found))
 }
 
-// withTap returns a context whose next exchange is recorded in the run, at an index among its exchanges.
-func (r *Run) withTap(ctx context.Context, operation protocol.Operation, index int) context.Context {
+// withCapture returns a context whose next exchange is recorded in the run, at an index among its exchanges.
+func (r *Run) withCapture(ctx context.Context, operation protocol.Operation, index int) context.Context {
 	if r.Setup.Topic != "" {
-		return traffic.WithTap(ctx, traffic.Tap{Agent: r.Setup.AgentKey(), Topic: r.Setup.Topic})
+		return traffic.WithCapture(ctx, traffic.Capture{Agent: r.Setup.AgentKey(), Topic: r.Setup.Topic})
 	}
 
-	return traffic.WithTap(ctx, traffic.Tap{
+	return traffic.WithCapture(ctx, traffic.Capture{
 		Agent: r.Setup.AgentKey(),
 		Bodies: func() traffic.Bodies {
 			bodies := r.bodiesOf(index)

@@ -38,8 +38,8 @@ type caller struct {
 	topic string
 }
 
-// withTap returns a context whose exchanges are recorded under the topic, and a function that returns the latest.
-func (c caller) withTap(ctx context.Context) (context.Context, func() traffic.Exchange) {
+// withCapture returns a context whose exchanges are recorded under the topic, and a function that returns the latest.
+func (c caller) withCapture(ctx context.Context) (context.Context, func() traffic.Exchange) {
 	var mu sync.Mutex
 	var latest traffic.Exchange
 
@@ -57,7 +57,7 @@ func (c caller) withTap(ctx context.Context) (context.Context, func() traffic.Ex
 		return latest
 	}
 
-	return traffic.WithTap(ctx, traffic.Tap{Agent: c.Agent, Topic: c.topic, OnUpdate: store}), load
+	return traffic.WithCapture(ctx, traffic.Capture{Agent: c.Agent, Topic: c.topic, OnUpdate: store}), load
 }
 
 func (c caller) do(call testCall) *response {
@@ -129,7 +129,7 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 	stop := context.AfterFunc(checkCtx, func() { cancelAfter(cancelDelay, context.Canceled) })
 	defer stop()
 
-	ctx, latestExchange := c.withTap(ctx)
+	ctx, latestExchange := c.withCapture(ctx)
 	decoder := c.target.Decoder()
 	size := 0
 	sawLastEvent := false

@@ -86,7 +86,7 @@ func fetchCard(c caller) *response {
 	ctx, cancel := context.WithTimeout(c.ctx, c.replyTimeout())
 	defer cancel()
 
-	ctx, latestExchange := c.withTap(ctx)
+	ctx, latestExchange := c.withCapture(ctx)
 	fetched, err := c.client.FetchCard(ctx, source.AccountID, source.URL)
 	resp := &response{session: c.session, topic: c.topic, exchange: latestExchange(), err: err}
 
@@ -157,7 +157,7 @@ func requireCard(t *trial, resp *response) bool {
 func trySignature(t *trial) {
 	verdict := t.found.Source.Signature
 	if verdict.State == "" {
-		ctx, _ := t.withTap(t.ctx)
+		ctx, _ := t.withCapture(t.ctx)
 		verdict = t.client.VerifyCard(ctx, t.found).Source.Signature
 	}
 

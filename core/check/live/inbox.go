@@ -49,7 +49,7 @@ func openInbox(c caller) (box *inbox, skipReason string) {
 		return nil, "There is no webhook for the agent to call."
 	}
 
-	ctx, _ := c.withTap(c.ctx)
+	ctx, _ := c.withCapture(c.ctx)
 	opened := &inbox{changed: make(chan struct{})}
 
 	hook, err := c.Webhooks.Open(c.Agent, c.target.URL, func(call webhook.Call) {

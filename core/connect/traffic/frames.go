@@ -22,7 +22,7 @@ func (r *Recording) Sent(frame string) {
 	}
 
 	r.keepReceived(r.stream.Flush)
-	r.keep([]Frame{{At: at, Sent: true, Data: r.log.Secrets.MaskSent(r.tap.Agent, frame)}})
+	r.keep([]Frame{{At: at, Sent: true, Data: r.log.Secrets.MaskSent(r.capture.Agent, frame)}})
 }
 
 // count adds frames to the exchange's totals, and returns their time.
@@ -64,7 +64,7 @@ func (r *Recording) keepReceived(release func() []string) {
 
 // keep holds masked frames in memory, unless a run stores them, and prints them if that was asked for.
 func (r *Recording) keep(frames []Frame) {
-	if r.tap.Bodies == nil && len(frames) > 0 {
+	if r.capture.Bodies == nil && len(frames) > 0 {
 		r.log.update(func() {
 			for _, frame := range frames {
 				if r.bytes < maxRecordingBytes {

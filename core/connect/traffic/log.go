@@ -9,8 +9,8 @@ import (
 	"a2adesk/core/base/secret"
 )
 
-// Tap says how the exchanges that are made under a context are recorded.
-type Tap struct {
+// Capture says how the exchanges that are made under a context are recorded.
+type Capture struct {
 	// Agent is a saved agent's id, or else its name.
 	Agent string
 	// Topic is an optional second key under which the exchanges are listed.
@@ -24,21 +24,21 @@ type Tap struct {
 	Bodies func() Bodies
 }
 
-type tapKey struct{}
+type captureKey struct{}
 
-// WithTap returns a context whose exchanges are recorded as the tap says.
-func WithTap(ctx context.Context, tap Tap) context.Context {
-	return context.WithValue(ctx, tapKey{}, tap)
+// WithCapture returns a context whose exchanges are recorded as the capture says.
+func WithCapture(ctx context.Context, capture Capture) context.Context {
+	return context.WithValue(ctx, captureKey{}, capture)
 }
 
 // WithAgent returns a context whose exchanges are recorded as an agent's.
 func WithAgent(ctx context.Context, agent string) context.Context {
-	return WithTap(ctx, Tap{Agent: agent})
+	return WithCapture(ctx, Capture{Agent: agent})
 }
 
-func tapOf(ctx context.Context) Tap {
-	tap, _ := ctx.Value(tapKey{}).(Tap)
-	return tap
+func captureOf(ctx context.Context) Capture {
+	capture, _ := ctx.Value(captureKey{}).(Capture)
+	return capture
 }
 
 // Beyond these limits the log drops its oldest exchanges. A run keeps its own exchanges regardless.
@@ -68,34 +68,34 @@ type LogChanged struct{ event.Base }
 // ExchangeEnded is published when an exchange is over.
 type ExchangeEnded struct {
 	event.Base
-	// Agent is that of the exchange's tap.
+	// Agent is that of the exchange's capture.
 	Agent    string
 	Exchange Exchange
 }
 
 // Mask returns the mask for the context's agent.
 func (l *Log) Mask(ctx context.Context) secret.Mask {
-	return l.Secrets.MaskFor(tapOf(ctx).Agent)
+	return l.Secrets.MaskFor(captureOf(ctx).Agent)
 }
 
 // GivenMask is like Mask, but has only the secrets that we were given.
 func (l *Log) GivenMask(ctx context.Context) secret.Mask {
-	return l.Secrets.GivenMask(tapOf(ctx).Agent)
+	return l.Secrets.GivenMask(captureOf(ctx).Agent)
 }
 
 // Protect adds to the secrets of the context's agent.
 func (l *Log) Protect(ctx context.Context, secrets ...string) {
-	l.Secrets.Protect(tapOf(ctx).Agent, secrets...)
+	l.Secrets.Protect(captureOf(ctx).Agent, secrets...)
 }
 
 // MaskReply returns a masked copy of a whole response from the context's agent.
 func (l *Log) MaskReply(ctx context.Context, reply string) string {
-	return l.Secrets.MaskReceived(tapOf(ctx).Agent, reply)
+	return l.Secrets.MaskReceived(captureOf(ctx).Agent, reply)
 }
 
 // WatchPasswordFields registers password fields of the context's agent, so that their values are masked.
 func (l *Log) WatchPasswordFields(ctx context.Context, fields []string) {
-	l.Secrets.Watch(tapOf(ctx).Agent, fields...)
+	l.Secrets.Watch(captureOf(ctx).Agent, fields...)
 }
 
 // Records returns the exchanges of an agent or a topic, oldest first.
@@ -121,8 +121,8 @@ func (l *Log) each(agentOrTopic string, visit func(*Recording)) {
 	defer l.mu.Unlock()
 
 	for _, r := range l.recordings {
-		hasTopic := agentOrTopic != "" && r.tap.Topic == agentOrTopic
-		if r.tap.Agent == agentOrTopic || hasTopic {
+		hasTopic := agentOrTopic != "" && r.capture.Topic == agentOrTopic
+		if r.capture.Agent == agentOrTopic || hasTopic {
 			visit(r)
 		}
 	}
@@ -132,7 +132,7 @@ func (l *Log) each(agentOrTopic string, visit func(*Recording)) {
 func (l *Log) Clear(agent string) {
 	l.update(func() {
 		for _, r := range l.recordings {
-			if r.tap.Agent == agent && r.record.Over {
+			if r.capture.Agent == agent && r.record.Over {
 				l.unlist(r)
 			}
 		}
@@ -174,7 +174,7 @@ func (l *Log) isRepeat(r *Recording) bool {
 	current := &r.record
 	for _, other := range slices.Backward(l.recordings) {
 		previous := &other.record
-		if other.tap.Agent == r.tap.Agent && previous.URL == current.URL && previous.Method == current.Method {
+		if other.capture.Agent == r.capture.Agent && previous.URL == current.URL && previous.Method == current.Method {
 			return previous.Outcome() == current.Outcome() && previous.Bytes == current.Bytes
 		}
 	}

@@ -28,7 +28,7 @@ var ErrNoLongerNeeded = errors.New("the agent is done")
 // Recording is an exchange in progress. It masks everything before it keeps it.
 type Recording struct {
 	log *Log
-	tap Tap
+	capture Capture
 	// secretHeaders names the headers that are masked even if their names do not suggest a credential.
 	secretHeaders []string
 
@@ -50,12 +50,12 @@ type Recording struct {
 
 // Begin starts to record an exchange, whose title, kind, method and URL the caller has set.
 func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, body string) *Recording {
-	tap := tapOf(ctx)
-	r := &Recording{log: l, tap: tap}
+	capture := captureOf(ctx)
+	r := &Recording{log: l, capture: capture}
 
 	// A run masks and stores its own copy of the bodies.
-	if tap.Bodies == nil || l.Print != nil {
-		r.stream = l.Secrets.NewStream(tap.Agent)
+	if capture.Bodies == nil || l.Print != nil {
+		r.stream = l.Secrets.NewStream(capture.Agent)
 		body = r.maskRequest(exchange.Kind, body)
 	}
 
@@ -64,15 +64,15 @@ func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, 
 	exchange.Headers = maskedHeaders(header, r.mask())
 	r.record.Exchange = exchange
 
-	if tap.Bodies == nil {
+	if capture.Bodies == nil {
 		r.record.Bodies = memoryBodies{r}
 		r.request = body
 	} else {
-		r.record.Bodies = tap.Bodies()
+		r.record.Bodies = capture.Bodies()
 	}
 
 	list := func(*Exchange) {
-		if !tap.Routine {
+		if !capture.Routine {
 			l.add(r)
 		}
 	}
@@ -87,15 +87,15 @@ func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, 
 func (r *Recording) maskRequest(kind Kind, body string) string {
 	secrets := &r.log.Secrets
 	if kind == Webhook { // This request is the agent's.
-		return secrets.MaskReceived(r.tap.Agent, secrets.Continue(r.tap.Agent, body))
+		return secrets.MaskReceived(r.capture.Agent, secrets.Continue(r.capture.Agent, body))
 	}
 
-	return secrets.MaskSent(r.tap.Agent, body)
+	return secrets.MaskSent(r.capture.Agent, body)
 }
 
 // mask is looked up each time, since a secret may become known in mid-stream.
 func (r *Recording) mask() secret.Mask {
-	return r.log.Secrets.MaskFor(r.tap.Agent)
+	return r.log.Secrets.MaskFor(r.capture.Agent)
 }
 
 // MaskHeaders names more request headers that hold credentials. It must be called before Trace.
@@ -103,7 +103,7 @@ func (r *Recording) MaskHeaders(names []string) {
 	r.secretHeaders = names
 }
 
-// advance takes the exchange to its next stage, and notifies the tap, the event bus and the printer.
+// advance takes the exchange to its next stage, and notifies the capture, the event bus and the printer.
 func (r *Recording) advance(change func(*Exchange), format func(*Exchange) string) {
 	var snapshot Exchange
 	r.log.update(func() {
@@ -111,11 +111,11 @@ func (r *Recording) advance(change func(*Exchange), format func(*Exchange) strin
 		snapshot = r.record.Exchange
 	})
 
-	if r.tap.OnUpdate != nil {
-		r.tap.OnUpdate(snapshot)
+	if r.capture.OnUpdate != nil {
+		r.capture.OnUpdate(snapshot)
 	}
 	if snapshot.Over {
-		r.log.Events.Publish(ExchangeEnded{Agent: r.tap.Agent, Exchange: snapshot})
+		r.log.Events.Publish(ExchangeEnded{Agent: r.capture.Agent, Exchange: snapshot})
 	}
 	if r.log.Print != nil {
 		r.log.Print(format(&snapshot))
@@ -151,7 +151,7 @@ func (r *Recording) HasFrames() bool {
 
 // SetErrorBody records a body that is not frames, such as a gateway's error.
 func (r *Recording) SetErrorBody(body []byte) {
-	masked := r.log.Secrets.MaskReceived(r.tap.Agent, string(body))
+	masked := r.log.Secrets.MaskReceived(r.capture.Agent, string(body))
 	start := masked[:min(len(masked), maxErrorBodyBytes)]
 
 	r.log.update(func() {
@@ -201,7 +201,7 @@ func (r *Recording) End(err error) {
 			e.Fault = &fault.Fault{Code: failure.Code, Message: r.mask().URL(failure.Message), Hint: failure.Hint}
 		}
 
-		if r.tap.Routine && !r.log.isRepeat(r) {
+		if r.capture.Routine && !r.log.isRepeat(r) {
 			r.log.add(r)
 		}
 	}
@@ -219,7 +219,7 @@ func (r *Recording) takeError() *ReplyError {
 		return nil
 	}
 
-	return ErrorIn(r.log.Secrets.MaskReceived(r.tap.Agent, frame))
+	return ErrorIn(r.log.Secrets.MaskReceived(r.capture.Agent, frame))
 }
 
 // memoryBodies gives the bodies that a recording keeps in memory.

@@ -21,15 +21,15 @@ import (
 )
 
 // send makes a request of the user's own, and returns its record.
-func send(t rapid.TB, c *client.Client, tap traffic.Tap, address, headers, body string) traffic.Record {
+func send(t rapid.TB, c *client.Client, capture traffic.Capture, address, headers, body string) traffic.Record {
 	t.Helper()
 	request, err := client.NewEditedRequest("", traffic.HTTP, http.MethodPost, address, headers, body)
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	_ = c.Exchange(traffic.WithTap(context.Background(), tap), request, func([]string) {})
-	records := c.Traffic.Records(tap.Agent)
+	_ = c.Exchange(traffic.WithCapture(context.Background(), capture), request, func([]string) {})
+	records := c.Traffic.Records(capture.Agent)
 	return records[len(records)-1]
 }
 
@@ -55,7 +55,7 @@ func TestTheCurlCommandMakesTheSameRequest(test *testing.T) {
 	})
 	rapid.Check(test, func(t *rapid.T) {
 		body := strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "body"), "")
-		record := send(t, c, traffic.Tap{}, server.URL+"/a/../b?q=[1]&r={a,b}'", "X-Note: it's $HOME \"é\"\nContent-Type: a/b", body)
+		record := send(t, c, traffic.Capture{}, server.URL+"/a/../b?q=[1]&r={a,b}'", "X-Note: it's $HOME \"é\"\nContent-Type: a/b", body)
 		want := <-received
 		command, _ := record.Curl()
 		shell := exec.Command("sh")
@@ -89,7 +89,7 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 	c.Traffic.Secrets.Protect("a", "hush-2")
 	address := server.URL + "/old?api_key=hush-3&pageToken=p"
 	headers := "Authorization: Bearer hush-4\nX-API-Key: hush-5"
-	record := send(t, c, traffic.Tap{Agent: "a"}, address, headers, `{"broken":"hush-2`)
+	record := send(t, c, traffic.Capture{Agent: "a"}, address, headers, `{"broken":"hush-2`)
 
 	timing := record.Timing
 	if timing.Connect <= 0 || timing.TLS <= 0 || timing.FirstByte < timing.TLS || timing.Total < timing.FirstByte ||
@@ -121,7 +121,7 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 func TestRoutineChecksAreListedOnlyWhenTheyDiffer(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	c := client.New("test")
-	routine := traffic.Tap{Agent: "a", Routine: true}
+	routine := traffic.Capture{Agent: "a", Routine: true}
 	for range 3 {
 		send(t, c, routine, server.URL, "", "")
 	}

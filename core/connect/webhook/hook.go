@@ -131,7 +131,7 @@ func (h *Hook) handleCall(request *http.Request, body string, status int, reject
 	}
 
 	call := Call{Body: body}
-	tap := traffic.Tap{Agent: h.agent, OnUpdate: func(e traffic.Exchange) { call.Exchange = e }}
+	capture := traffic.Capture{Agent: h.agent, OnUpdate: func(e traffic.Exchange) { call.Exchange = e }}
 	exchange := traffic.Exchange{
 		Title:  protocol.Webhook.String(),
 		Kind:   traffic.Webhook,
@@ -140,7 +140,7 @@ func (h *Hook) handleCall(request *http.Request, body string, status int, reject
 		Bytes:  int64(len(body)),
 	}
 
-	recording := h.receiver.log.Begin(traffic.WithTap(request.Context(), tap), exchange, request.Header, body)
+	recording := h.receiver.log.Begin(traffic.WithCapture(request.Context(), capture), exchange, request.Header, body)
 	recording.SetResponse(&http.Response{Proto: request.Proto, StatusCode: status})
 
 	if rejection == nil {

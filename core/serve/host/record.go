@@ -36,7 +36,7 @@ func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handl
 
 func beginRecording(log *traffic.Log, topic string, r *http.Request, body string) *traffic.Recording {
 	isRoutine := r.Method == http.MethodGet && !strings.Contains(r.URL.Path, "/tasks")
-	ctx := traffic.WithTap(r.Context(), traffic.Tap{Agent: topic, Routine: isRoutine})
+	ctx := traffic.WithCapture(r.Context(), traffic.Capture{Agent: topic, Routine: isRoutine})
 
 	rpcMethod := gjson.Get(body, "method").Str
 	exchange := traffic.Exchange{

@@ -94,8 +94,8 @@ func (r *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
 		r.lastRefusal.Store(nil)
 	}
 
-	tap := traffic.Tap{Agent: r.accountID, Routine: true}
-	response, err := r.client.Do(r.accountID, request.Clone(traffic.WithTap(ctx, tap)))
+	capture := traffic.Capture{Agent: r.accountID, Routine: true}
+	response, err := r.client.Do(r.accountID, request.Clone(traffic.WithCapture(ctx, capture)))
 	if err != nil {
 		failure := fault.From(err)
 		if failure.Code == fault.Unreachable && ctx.Err() == nil {

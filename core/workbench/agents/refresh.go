@@ -24,7 +24,7 @@ func (r *Registry) Refresh(ctx context.Context, id string, routine bool) {
 	r.updateInMemory(id, func(a *Agent) { a.Checking = true })
 
 	ctx = client.WithPublicOnly(ctx, agent.PublicOnly)
-	ctx = traffic.WithTap(ctx, traffic.Tap{Agent: id, Routine: routine})
+	ctx = traffic.WithCapture(ctx, traffic.Capture{Agent: id, Routine: routine})
 	err := r.refreshCard(ctx, agent, routine)
 
 	r.updateInMemory(id, func(a *Agent) {

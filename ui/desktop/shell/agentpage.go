@@ -133,7 +133,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 func agentTraffic(c *client.Client, id string, agent saved.Agent) trafficview.Source {
 	return trafficview.Source{
 		Client:     c,
-		Tap:        traffic.Tap{Agent: id},
+		Capture:    traffic.Capture{Agent: id},
 		AccountID:  agent.AccountID(),
 		ExportName: agent.Name(),
 		Records:    func() []traffic.Record { return c.Traffic.Records(id) },

@@ -95,7 +95,7 @@ func (slot *runSlot) Traffic(r *run.Run) trafficview.Source {
 
 	return trafficview.Source{
 		Client:     c,
-		Tap:        traffic.Tap{Agent: r.Setup.AgentKey(), Topic: topic},
+		Capture:    traffic.Capture{Agent: r.Setup.AgentKey(), Topic: topic},
 		AccountID:  account,
 		ExportName: topic,
 		Records:    func() []traffic.Record { return append(r.Traffic(), c.Traffic.Records(topic)...) },

@@ -92,7 +92,7 @@ func (p *resultsPane) exchangesView(item check.Problem) kit.View {
 	topic := item.Trial.Topic
 	source := trafficview.Source{
 		Client:     client,
-		Tap:        traffic.Tap{Agent: p.view.agent.ID, Topic: topic},
+		Capture:    traffic.Capture{Agent: p.view.agent.ID, Topic: topic},
 		AccountID:  p.view.agent.AccountID(),
 		ExportName: item.Trial.Rule.ID,
 		Records:    func() []traffic.Record { return client.Traffic.Records(topic) },

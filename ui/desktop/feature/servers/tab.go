@@ -90,7 +90,7 @@ func (t *Tab) newTrafficView() *trafficview.View {
 	log := &t.bench.Client.Traffic
 	source := trafficview.Source{
 		Client:       t.bench.Client,
-		Tap:          traffic.Tap{Agent: t.agentID},
+		Capture:      traffic.Capture{Agent: t.agentID},
 		ExportName:   "received",
 		EmptyMessage: "Each request that it receives appears here, from any caller.",
 		Records:      func() []traffic.Record { return log.Records(t.server.Topic) },

@@ -133,7 +133,7 @@ func (v *View) resend(request client.Request) {
 
 		// The exchange's record holds the frames and any error, so neither is needed here.
 		ignoreFrames := func([]string) {}
-		_ = v.source.Client.Exchange(traffic.WithTap(ctx, v.source.Tap), request, ignoreFrames)
+		_ = v.source.Client.Exchange(traffic.WithCapture(ctx, v.source.Capture), request, ignoreFrames)
 
 		return v.CatchUp
 	})

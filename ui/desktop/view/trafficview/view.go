@@ -21,8 +21,8 @@ const defaultEmptyMessage = "Each exchange since A2A Desk started appears here. 
 // Source supplies the traffic that a view shows.
 type Source struct {
 	Client *client.Client
-	// Tap records the requests that are resent from the view.
-	Tap traffic.Tap
+	// Capture records the requests that are resent from the view.
+	Capture traffic.Capture
 	// AccountID is the account whose credentials replace the masks in a resent request.
 	AccountID string
 	// Records returns the exchanges, oldest first, in a slice that the view may modify.
