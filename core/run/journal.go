@@ -48,6 +48,8 @@ type Summary struct {
 	TaskID    string        `json:"taskId,omitempty"`
 	ContextID string        `json:"contextId,omitempty"`
 	Team      TeamLink      `json:"team,omitzero"`
+	// Tap is the setup's.
+	Tap string `json:"tap,omitempty"`
 	// Conversation is the setup's.
 	Conversation string `json:"conversation,omitempty"`
 	// BeganAfresh is set if the run is known not to continue an earlier one, though it may have been given its context.

@@ -78,6 +78,8 @@ type Setup struct {
 	// AnsweredQuestion is the fingerprint of the question that the first message answers, if that is known.
 	AnsweredQuestion string   `json:"asked,omitempty"`
 	Team             TeamLink `json:"team,omitzero"`
+	// Tap is the id of the tap that recorded the run, if another program made its calls.
+	Tap string `json:"tap,omitempty"`
 	// Imported is when the run was imported, if it was recorded elsewhere.
 	Imported time.Time `json:"imported,omitzero"`
 	// Masking is the version of the masking rules that the run was stored under.

@@ -92,6 +92,7 @@ func (r *Run) summary(live bool) Summary {
 		TaskID:        t.TaskID,
 		ContextID:     t.ContextID,
 		Team:          r.Setup.Team,
+		Tap:           r.Setup.Tap,
 		Conversation:  r.Setup.Conversation,
 		BeganAfresh:   t.BeganAfresh && r.Setup.Conversation == "",
 		Turns:         t.Turns,

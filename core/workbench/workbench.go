@@ -58,6 +58,7 @@ type Workbench struct {
 	Agents  *agents.Registry
 	Drafts  agents.Drafts
 	History *history.History
+	Taps    *Taps
 	// Requests are the files of the workspaces, with their verdicts.
 	Requests *requests.Library
 	// Standings are what checks have found of each agent.
@@ -102,6 +103,7 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		Agents:      registry,
 		Drafts:      agents.NewDrafts(store.Bucket(draftsBucket)),
 		History:     runHistory,
+		Taps:        &Taps{},
 		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
 		Standings:   standings.NewBoard(store.Bucket(standings.Bucket), c.Events),
 	}

@@ -64,6 +64,19 @@ type Exchange struct {
 	Fault *fault.Fault `json:"fault,omitempty"`
 	// Error is set if the reply ended with one, whatever its status.
 	Error *ReplyError `json:"error,omitempty"`
+	// Relayed is set if a tap passed the exchange on for another program.
+	Relayed *Relayed `json:"relayed,omitempty"`
+}
+
+// Relayed is what a tap knows of an exchange, beyond what was on the wire.
+type Relayed struct {
+	// CallerProcess and AgentProcess are the ids of the processes at its two ends. Each is zero if it is not known.
+	CallerProcess int `json:"callerProcess,omitempty"`
+	AgentProcess  int `json:"agentProcess,omitempty"`
+	// Injected describes the fault that the tap injected, such as "503" or "a delay of 2s".
+	Injected string `json:"injected,omitempty"`
+	// IsMocked is set if the tap answered from a recorded trace, or refused for want of a match.
+	IsMocked bool `json:"mocked,omitempty"`
 }
 
 // Frame is one event of a stream, one message on a socket, or the whole of a plain reply.

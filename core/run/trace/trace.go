@@ -1,0 +1,82 @@
+// Package trace links calls between agents into traces, and writes those as Mermaid and OTLP.
+// Only facts about each call are stored. The links are worked out from them.
+package trace
+
+import (
+	"time"
+
+	"a2adesk/core/base/finding"
+	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
+)
+
+// ID is a trace's W3C id, in 32 hexadecimal digits. A trace whose calls carry none has one made from its first call.
+type ID string
+
+// Link says how a call's parent was found.
+type Link string
+
+// The links. A call with no parent has none.
+const (
+	ByTraceparent Link = "traceparent"
+	// Inferred means that the parent is the call that was open at the time.
+	Inferred Link = "inferred"
+)
+
+// Call is one message to an agent, with the polls and subscriptions that followed it until the turn was over.
+type Call struct {
+	Run run.ID
+	// Turn counts the run's messages from 0.
+	Turn int
+	// Tap is empty for a call that only its sender recorded.
+	Tap string
+	// Caller is the parent's agent, or else the best name for whoever called.
+	Caller string
+	Agent  string
+	Skill  string
+	// Title is a line of what was sent.
+	Title string
+	// Interface is the binding with its version, such as "REST · 0.3".
+	Interface string
+
+	// Parent is nil for a call that heads its trace.
+	Parent   *Call
+	LinkedBy Link
+	// IsAmbiguous is set if the call had several possible parents, and nothing told them apart.
+	IsAmbiguous bool
+	Depth       int
+
+	Start time.Time
+	// End is the time of the last news while the call is open.
+	End    time.Time
+	IsOpen bool
+	// OwnTime is the part of the call in which none of its children was open.
+	OwnTime time.Duration
+	State   timeline.State
+	// Outcome is the state in a word or two, or the status of a call that failed, such as "503".
+	Outcome string
+	Events  int
+
+	// IsRepeat is set if the trace has an earlier call with the same message id to the same agent.
+	IsRepeat bool
+	// Injected and IsMocked are as in traffic.Relayed.
+	Injected string
+	IsMocked bool
+	// Findings are those that only the trace shows, such as a cycle. The others are the run's.
+	Findings []finding.Finding
+}
+
+// Trace is the calls that one request led to. It does not change once it is made.
+type Trace struct {
+	ID    ID
+	Title string
+	// Calls is in the order of their starts.
+	Calls []*Call
+	// Agents names the callers and the agents, in the order in which they first appear.
+	Agents []string
+	Start  time.Time
+	End    time.Time
+	IsOpen bool
+	// SlowestPath leads from a call that heads the trace through the calls that its end waited for.
+	SlowestPath []*Call
+}
