@@ -36,6 +36,7 @@ func newServeGroup(app *app) *cobra.Command {
 		newServeMCPCommand(app),
 		newServeWASMCommand(app),
 		newServeTeamCommand(app),
+		newServeTapCommand(app),
 	)
 }
 
