@@ -49,13 +49,13 @@ type runPane struct {
 
 func newRunPane(page *Page, teamRun *team.Run) *runPane {
 	p := &runPane{
-		page:      page,
-		run:       teamRun,
-		notice:    kit.Column(0).Pad(theme.Margin, theme.Spacing),
-		waterfall: newWaterfall(),
-		right:     kit.Column(0),
+		page:   page,
+		run:    teamRun,
+		notice: kit.Column(0).Pad(theme.Margin, theme.Spacing),
+		right:  kit.Column(0),
 	}
 	p.graph = newGraph(p.selectStep)
+	p.waterfall = newWaterfall(p.selectStep)
 	p.answer = newAnswerPane(p)
 	p.questions = newQuestionsPane(p)
 	p.footer = kit.Column(0, p.questions)
@@ -92,7 +92,7 @@ func (p *runPane) catchUp() {
 	}
 
 	p.graph.show(p.view, p.openStepID, p.openStepID != "")
-	p.waterfall.show(p.view)
+	p.waterfall.show(p.view, p.openStepID)
 
 	openStep := p.findStep(p.openStepID)
 	switch {

@@ -5,83 +5,67 @@ import (
 	"strings"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/team"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/chart"
 )
 
-const (
-	waterfallPadding = 8
-	minBarWidth      = 4
-)
-
-// waterfall draws when each step ran and for how long, and names the slowest path.
+// waterfall shows when each step ran and for how long, and names the slowest path.
 type waterfall struct {
-	kit.Base
-	view team.View
+	*kit.Box
+	bars        *chart.Waterfall
+	slowestPath *kit.Label
+	// stepIDs has an id for each bar. That of the first, the planning, is empty.
+	stepIDs []string
 }
 
-// waterfallRow is a title, a bar and the bar's duration as text.
-type waterfallRow struct {
-	title string
-	style theme.Style
-	start time.Duration
-	end   time.Duration
-	// color is zero for a row with no bar.
-	color    theme.Color
-	duration string
-}
+func newWaterfall(onSelect func(stepID string)) *waterfall {
+	w := &waterfall{bars: chart.NewWaterfall(), slowestPath: kit.NewLabel("", theme.Caption)}
+	w.bars.OnPicked = func(index int) { onSelect(w.stepIDs[index]) }
 
-func newWaterfall() *waterfall {
-	w := new(waterfall)
-	w.Init(w)
+	note := kit.Column(0, w.slowestPath).Pad(theme.Margin, 0)
+	w.Box = kit.Column(6, w.bars, note).Pad(0, theme.Spacing)
 
 	return w
 }
 
-func (w *waterfall) show(view team.View) {
-	w.view = view
-	w.Refresh()
-}
+func (w *waterfall) show(view team.View, selectedID string) {
+	w.stepIDs = append(w.stepIDs[:0], "")
+	bars := []chart.Bar{{
+		Title:    "Plan",
+		Style:    theme.Body,
+		End:      view.PlanningTime,
+		Color:    theme.Muted,
+		Duration: traffic.FormatDuration(view.PlanningTime),
+	}}
 
-func (w *waterfall) HeightFor(float32) float32 {
-	rows := len(w.view.Steps) + 2 // Planning and the slowest path have a row each.
-	return float32(rows)*theme.RowHeight + waterfallPadding
-}
-
-func (w *waterfall) Draw(p *kit.Pen, size fyne.Size) {
-	r := kit.Rect{X: theme.Margin, Y: waterfallPadding, W: size.Width - 2*theme.Margin, H: theme.RowHeight}
-
-	w.drawRow(p, r, waterfallRow{
-		title:    "Plan",
-		style:    theme.Body,
-		end:      w.view.PlanningTime,
-		color:    theme.Muted,
-		duration: traffic.FormatDuration(w.view.PlanningTime),
-	})
-	r.Y += r.H
-
-	slowestPath, overhead := w.view.SlowestPath()
-	highlightsPath := len(w.view.Steps) > 1 && !w.view.State.Active()
-	for i := range w.view.Steps {
-		step := &w.view.Steps[i]
-		isHighlighted := highlightsPath && slices.Contains(slowestPath, step)
-		w.drawRow(p, r, stepRow(step, isHighlighted))
-		r.Y += r.H
+	slowestPath, overhead := view.SlowestPath()
+	highlightsPath := len(view.Steps) > 1 && !view.State.Active()
+	for i := range view.Steps {
+		step := &view.Steps[i]
+		w.stepIDs = append(w.stepIDs, step.ID)
+		bars = append(bars, stepBar(step, highlightsPath && slices.Contains(slowestPath, step)))
 	}
 
-	if len(slowestPath) > 0 {
-		p.Text(r, describeSlowestPath(slowestPath, overhead), theme.Caption)
+	w.bars.SetMaxRows(len(bars))
+	w.bars.Set(len(bars), func(index int) chart.Bar { return bars[index] }, view.Elapsed, view.State.Active())
+
+	// The keys may have moved to a row that has no run to open.
+	if selectedID != "" {
+		w.bars.Select(slices.Index(w.stepIDs, selectedID))
+	} else if !kit.HasFocus(w.bars) {
+		w.bars.Select(-1)
 	}
+
+	w.slowestPath.SetText(describeSlowestPath(slowestPath, overhead))
 }
 
-func stepRow(step *team.Progress, isHighlighted bool) waterfallRow {
+func stepBar(step *team.Progress, isHighlighted bool) chart.Bar {
 	if !step.Begun {
-		return waterfallRow{title: step.Title, style: theme.MutedBody}
+		return chart.Bar{Title: step.Title, Style: theme.MutedBody}
 	}
 
 	style := theme.Body
@@ -89,43 +73,21 @@ func stepRow(step *team.Progress, isHighlighted bool) waterfallRow {
 		style = theme.Strong
 	}
 
-	return waterfallRow{
-		title:    step.Title,
-		style:    style,
-		start:    step.Start,
-		end:      step.End,
-		color:    stepColor(step),
-		duration: human.Duration(step.Worked()),
+	return chart.Bar{
+		Title:    step.Title,
+		Style:    style,
+		Start:    step.Start,
+		End:      step.End,
+		Color:    stepColor(step),
+		Duration: human.Duration(step.Worked()),
 	}
-}
-
-func (w *waterfall) drawRow(p *kit.Pen, r kit.Rect, row waterfallRow) {
-	if !p.InSight(r) {
-		return
-	}
-
-	p.Text(r.CutLeft(108), human.Line(row.title, 40), row.style)
-	p.TextRight(r.CutRight(66), row.duration, theme.ID)
-	if row.color == (theme.Color{}) {
-		return
-	}
-
-	scale := (r.W - minBarWidth) / float32(w.axisLength())
-	x := r.X + float32(row.start)*scale
-	width := max(float32(row.end-row.start)*scale, minBarWidth)
-	p.Fill(kit.Rect{X: x, Y: r.Y + 9, W: width, H: 10}, row.color, 3)
-}
-
-// axisLength returns the time that the full width stands for. It is fixed during an active run's first
-// second, so that the bars visibly grow.
-func (w *waterfall) axisLength() time.Duration {
-	if w.view.State.Active() {
-		return max(w.view.Elapsed, time.Second)
-	}
-	return max(w.view.Elapsed, time.Microsecond)
 }
 
 func describeSlowestPath(path []*team.Progress, overhead time.Duration) string {
+	if len(path) == 0 {
+		return ""
+	}
+
 	var titles []string
 	var waited time.Duration
 	for _, step := range path {
