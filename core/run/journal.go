@@ -50,6 +50,12 @@ type Summary struct {
 	Team      TeamLink      `json:"team,omitzero"`
 	// Tap is the setup's.
 	Tap string `json:"tap,omitempty"`
+	// Sender names the team that made the run's calls, if one did.
+	Sender string `json:"sender,omitempty"`
+	// Interface is the binding with its version, such as "REST · 0.3".
+	Interface string `json:"interface,omitempty"`
+	// Spans are what traces are made from. Nobody changes them once they are in a summary.
+	Spans []timeline.Span `json:"spans,omitempty"`
 	// Conversation is the setup's.
 	Conversation string `json:"conversation,omitempty"`
 	// BeganAfresh is set if the run is known not to continue an earlier one, though it may have been given its context.

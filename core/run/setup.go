@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
@@ -80,6 +81,8 @@ type Setup struct {
 	Team             TeamLink `json:"team,omitzero"`
 	// Tap is the id of the tap that recorded the run, if another program made its calls.
 	Tap string `json:"tap,omitempty"`
+	// Trace is where the run's calls stand in a trace. If it is zero when the run starts, the run heads a new one.
+	Trace tracecontext.Sender `json:"trace,omitzero"`
 	// Imported is when the run was imported, if it was recorded elsewhere.
 	Imported time.Time `json:"imported,omitzero"`
 	// Masking is the version of the masking rules that the run was stored under.

@@ -38,6 +38,18 @@ func HeaderValue(headers []Header, name string) string {
 	return ""
 }
 
+// HeaderValues returns all of a header's values.
+func HeaderValues(headers []Header, name string) []string {
+	var values []string
+	for _, header := range headers {
+		if strings.EqualFold(header.Name, name) {
+			values = append(values, header.Value)
+		}
+	}
+
+	return values
+}
+
 // FormatHeaders formats headers, one to a line.
 func FormatHeaders(headers []Header) string {
 	lines := make([]string, len(headers))

@@ -14,7 +14,7 @@ import (
 )
 
 // FoldVersion must be raised whenever the fold changes, so that what an older fold stored is rebuilt.
-const FoldVersion = 6
+const FoldVersion = 7
 
 // checkpoint is the stored form of a timeline, with exported fields, and indexes in place of shared
 // pointers. Gob matches fields by name, so renaming one here, or in any type that this one holds,
@@ -38,6 +38,7 @@ type checkpoint struct {
 	Grown   map[int]int // results.chunked, as indexes into Outputs.
 	Said    *answer.Builder
 	Turns   turns
+	Spans   spans
 
 	Exchanges []savedExchange
 	Latest    map[protocol.Operation]int // exchanges.latest, as indexes into Exchanges.
@@ -104,6 +105,7 @@ func (t *Timeline) Checkpoint() ([]string, error) {
 		Doubt:      t.doubt,
 		Said:       &t.said,
 		Turns:      t.turns,
+		Spans:      t.spans,
 	}
 	if t.Fault != nil {
 		withoutCause := *t.Fault
@@ -210,6 +212,7 @@ func Restore(data []byte) *Timeline {
 		results:          c.restoreResults(buffer),
 		said:             c.Said.Clone(),
 		turns:            c.Turns,
+		spans:            c.Spans,
 		exchanges:        c.restoreExchanges(),
 		seen:             seenEvents{incomplete: true},
 		outcome:          c.Whole,

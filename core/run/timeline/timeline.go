@@ -27,6 +27,7 @@ type Timeline struct {
 	said      answer.Builder
 	turns     turns
 	exchanges exchanges
+	spans     spans
 	seen      seenEvents
 	// outcome is the last event if that was a whole task or a message, which needs nothing added to it.
 	outcome *protocol.Event
@@ -109,8 +110,10 @@ type Finding struct {
 func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	index := t.Entries
 	wasUsersMove := t.isUsersMove()
+	wasSettled := t.Settled()
 	elapsedBefore := t.Elapsed
 
+	t.beginSpan(entry, event)
 	if entry.Kind == Sent && entry.Operation.SendsMessage() && !t.isConsole {
 		t.endTurn()
 	}
@@ -164,6 +167,8 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 		t.Waited += t.Elapsed - elapsedBefore
 		t.turns.addWait(elapsedBefore, t.Elapsed)
 	}
+
+	t.advanceSpan(entry, wasSettled)
 
 	return t.news
 }

@@ -6,12 +6,19 @@ import (
 	"time"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
 
 // ID is a trace's W3C id, in 32 hexadecimal digits. A trace whose calls carry none has one made from its first call.
 type ID string
+
+// ShortIDLength is how much of an id is shown in a list.
+const ShortIDLength = 8
+
+// Short returns the start of the id, which Find takes too.
+func (id ID) Short() string { return string(id[:min(len(id), ShortIDLength)]) }
 
 // Link says how a call's parent was found.
 type Link string
@@ -28,6 +35,10 @@ type Call struct {
 	Run run.ID
 	// Turn counts the run's messages from 0.
 	Turn int
+	// Entry is the index of the call's first entry in its run.
+	Entry int
+	// SenderRun is our own record of a call that we made through a tap. Run is then the tap's.
+	SenderRun run.ID
 	// Tap is empty for a call that only its sender recorded.
 	Tap string
 	// Caller is the parent's agent, or else the best name for whoever called.
@@ -39,9 +50,18 @@ type Call struct {
 	// Interface is the binding with its version, such as "REST · 0.3".
 	Interface string
 
+	TaskID      string
+	ContextID   string
+	MessageID   string
+	Traceparent tracecontext.Parent
+
 	// Parent is nil for a call that heads its trace.
 	Parent   *Call
 	LinkedBy Link
+	// Children is in the order of their starts.
+	Children []*Call
+	// IsGuess is set if the call had several possible parents, and timing chose among them.
+	IsGuess bool
 	// IsAmbiguous is set if the call had several possible parents, and nothing told them apart.
 	IsAmbiguous bool
 	Depth       int
@@ -64,6 +84,21 @@ type Call struct {
 	IsMocked bool
 	// Findings are those that only the trace shows, such as a cycle. The others are the run's.
 	Findings []finding.Finding
+}
+
+// IsCertain reports whether the call's trace id leaves no doubt about its parent.
+func (c *Call) IsCertain() bool { return c.LinkedBy == ByTraceparent && !c.IsGuess }
+
+// DescribeLink says in a few words how the call's parent was found. It is empty for one that heads its trace.
+func (c *Call) DescribeLink() string {
+	switch {
+	case c.IsAmbiguous:
+		return "unlinked, as several calls could have made it"
+	case c.LinkedBy == ByTraceparent && c.IsGuess:
+		return "traceparent, parent inferred"
+	default:
+		return string(c.LinkedBy)
+	}
 }
 
 // Trace is the calls that one request led to. It does not change once it is made.

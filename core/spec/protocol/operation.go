@@ -155,3 +155,6 @@ func (op Operation) IsReadOnly() bool {
 		return false
 	}
 }
+
+// ServiceParams is the member of a request on a WebSocket that stands in for its headers.
+const ServiceParams = "serviceParams"

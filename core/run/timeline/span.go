@@ -1,0 +1,191 @@
+package timeline
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/tracecontext"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/protocol"
+)
+
+// maxSpanText bounds each text that another program chose, since every run's spans stay in memory.
+const maxSpanText = 120
+
+// Span is what a trace needs to know of one message, with the polls and subscriptions that followed it. A run that
+// begins without a message has a span for that beginning. Summaries store it as JSON, and checkpoints by field name.
+type Span struct {
+	// Entry is the index of its first entry.
+	Entry int `json:"entry,omitempty"`
+	// Start and End count from the start of the run. End is the time of the last news until the turn is over.
+	Start time.Duration `json:"start,omitempty"`
+	End   time.Duration `json:"end,omitempty"`
+	// FirstEvent is when its first frame came, counted likewise.
+	FirstEvent time.Duration `json:"first,omitempty"`
+	Events     int           `json:"events,omitempty"`
+	// IsFollowed is set while a request for it is under way.
+	IsFollowed bool `json:"followed,omitempty"`
+	// State and Title are empty where they are the run's: the state of its last span, and the title of its first.
+	State State  `json:"state,omitempty"`
+	Title string `json:"title,omitempty"`
+	// Refusal is the status of a request that failed, such as "503".
+	Refusal   string `json:"refusal,omitempty"`
+	MessageID string `json:"message,omitempty"`
+
+	Traceparent tracecontext.Parent `json:"traceparent,omitzero"`
+	Mark        tracecontext.Mark   `json:"mark,omitzero"`
+	// IsFromHandshake is set if the traceparent is a WebSocket's, which all the calls on it share.
+	IsFromHandshake bool   `json:"handshake,omitempty"`
+	UserAgent       string `json:"userAgent,omitempty"`
+	// Relayed has the processes of the first request, and what the tap did to any of them.
+	Relayed traffic.Relayed `json:"relayed,omitzero"`
+}
+
+// spans is the fold of a run's spans. Checkpoints store its fields by name.
+type spans struct {
+	All []Span
+	// Opening is the index of the exchange that began the last span.
+	Opening int
+}
+
+// Spans returns a copy of the run's spans, oldest first.
+func (t *Timeline) Spans() []Span { return slices.Clone(t.spans.All) }
+
+// beginSpan is called before an entry is folded in, while the timeline still has the state of the last turn.
+func (t *Timeline) beginSpan(entry Entry, event *protocol.Event) {
+	isMessage := entry.Kind == Sent && entry.Operation.SendsMessage()
+	isFirst := len(t.spans.All) == 0
+	if t.isConsole || entry.Operation == protocol.Console || (!isMessage && !isFirst) {
+		return
+	}
+
+	span := Span{Entry: t.Entries, Start: entry.At, End: entry.At}
+	if event.Message != nil {
+		span.MessageID = strings.Clone(human.Line(event.Message.ID, maxSpanText))
+	}
+	if entry.Kind == Sent {
+		span.readServiceParams(entry.Raw)
+	}
+
+	if !isFirst {
+		span.Title = strings.Clone(human.Line(summariseMessage(event.Message), maxSpanText))
+
+		last := &t.spans.All[len(t.spans.All)-1]
+		last.State = cmp.Or(last.State, t.State(t.turnOpen))
+		last.IsFollowed = false
+	}
+
+	t.spans.All = append(t.spans.All, span)
+	t.spans.Opening = len(t.exchanges.all)
+}
+
+// advanceSpan is called after an entry is folded in. wasSettled is from before it.
+func (t *Timeline) advanceSpan(entry Entry, wasSettled bool) {
+	if len(t.spans.All) == 0 {
+		return
+	}
+
+	span := &t.spans.All[len(t.spans.All)-1]
+	if span.State != "" { // It was refused, so what follows is about an earlier message.
+		return
+	}
+
+	span.IsFollowed = t.turnOpen
+	if entry.Kind == Exchanged && entry.Operation < protocol.NumOperations {
+		t.addExchangeToSpan(span, t.exchanges.latest[entry.Operation])
+	}
+
+	wasOver := wasSettled && t.Settled() && span.Events > 0
+	if wasOver || (entry.Kind != Received && entry.Kind != Closed) {
+		return
+	}
+
+	span.End = entry.At
+	if entry.Kind == Received {
+		span.FirstEvent = cmp.Or(span.FirstEvent, entry.At)
+		span.Events++
+	}
+
+	// Such a failure leaves the task's own state as it was.
+	wasRefused := endsInFault(entry) && entry.Operation.SendsMessage() && t.turnEvents == 0 && !t.awaitingAgent
+	if wasRefused {
+		span.State = Error
+	}
+}
+
+func endsInFault(entry Entry) bool { return entry.Kind == Closed && entry.Raw != "" }
+
+func (t *Timeline) addExchangeToSpan(span *Span, exchange *Exchange) {
+	opening := t.spans.Opening
+	isOpening := opening < len(t.exchanges.all) && t.exchanges.all[opening] == exchange
+
+	if isOpening {
+		span.readRequest(&exchange.Exchange)
+		span.Refusal = refusalOf(&exchange.Exchange)
+	} else if span.Events == 0 { // The message was tried a second way.
+		span.Refusal = refusalOf(&exchange.Exchange)
+	}
+
+	if relayed := exchange.Relayed; relayed != nil {
+		span.Relayed.Injected = cmp.Or(span.Relayed.Injected, relayed.Injected)
+		span.Relayed.IsMocked = span.Relayed.IsMocked || relayed.IsMocked
+	}
+}
+
+func refusalOf(exchange *traffic.Exchange) string {
+	outcome := exchange.Outcome()
+	if exchange.Status >= http.StatusBadRequest || strings.HasPrefix(outcome, "gRPC") {
+		return human.Line(outcome, maxSpanText)
+	}
+
+	return ""
+}
+
+func (s *Span) readRequest(exchange *traffic.Exchange) {
+	s.UserAgent = human.Line(traffic.HeaderValue(exchange.Headers, "User-Agent"), maxSpanText)
+	if exchange.Relayed != nil {
+		s.Relayed = *exchange.Relayed
+	}
+
+	if s.Traceparent.TraceID == "" {
+		parents := traffic.HeaderValues(exchange.Headers, tracecontext.ParentHeader)
+		states := traffic.HeaderValues(exchange.Headers, tracecontext.StateHeader)
+
+		s.setTraceContext(strings.Join(parents, ","), strings.Join(states, ",")) // Two traceparents are malformed.
+		s.IsFromHandshake = exchange.Kind == traffic.WebSocket && s.Traceparent.TraceID != ""
+	}
+}
+
+// readServiceParams reads the member that stands in for headers in a request on a WebSocket.
+func (s *Span) readServiceParams(request string) {
+	if !strings.Contains(request, protocol.ServiceParams) {
+		return
+	}
+
+	var parent, state string
+	for name, value := range gjson.Get(request, protocol.ServiceParams).ForEach {
+		switch strings.ToLower(name.Str) {
+		case tracecontext.ParentHeader:
+			parent = strings.Clone(value.Str)
+		case tracecontext.StateHeader:
+			state = strings.Clone(value.Str)
+		}
+	}
+
+	s.setTraceContext(parent, state)
+}
+
+func (s *Span) setTraceContext(parent, state string) {
+	s.Traceparent = tracecontext.ParseParent(parent)
+	s.Traceparent.Flags = "" // They are not stored.
+
+	if s.Traceparent.TraceID != "" {
+		s.Mark = tracecontext.ParseMark(state)
+	}
+}
