@@ -25,6 +25,7 @@ const (
 	teamRunsBucket    = "team-runs"
 	teamIDsBucket     = "team-ids"
 	localAgentsBucket = "local-agents"
+	tapsBucket        = "taps"
 )
 
 // BucketChanged is published when another process has written to a bucket, in a workbench that follows the others.
@@ -174,6 +175,10 @@ func (f *follower) serveWhatOthersLeft(ctx context.Context) {
 	for _, id := range w.leftLocals() {
 		f.workers.Go(func() { w.resumeLocal(ctx, id) })
 	}
+
+	for _, id := range w.Taps.left() {
+		f.workers.Go(func() { w.Taps.resume(ctx, id) })
+	}
 }
 
 func (w *Workbench) reload(changes run.Changes) (err error) {
@@ -201,6 +206,8 @@ func (w *Workbench) reloadBucket(name string, keys []string) error {
 		return nil
 	case localAgentsBucket:
 		return w.reloadLocals()
+	case tapsBucket:
+		return w.Taps.reload()
 	case settingsBucket:
 		return errors.Join(w.loadSettings(), w.History.Reload(name))
 	default:

@@ -1,17 +1,23 @@
 package workbench
 
 import (
-	"context"
-	"errors"
+	"cmp"
+	"crypto/rand"
+	"maps"
+	"slices"
+	"sync"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run/trace"
 	"a2adesk/core/serve/tap/faults"
 	"a2adesk/core/serve/tap/recorder"
+	"a2adesk/core/spec/card"
 )
 
-// TapsChanged is published when a tap is added, changed, started, stopped or deleted.
+// TapsChanged is published when a tap is added, changed, started, stopped or deleted, and each second while its
+// counts change.
 type TapsChanged struct{ event.Base }
 
 // TapState is one of the user's taps at one moment.
@@ -25,6 +31,7 @@ type TapState struct {
 	// MockedTrace is the trace that the mocked agents answer from, if any.
 	MockedTrace trace.ID
 
+	// IsRecording is set while any process runs it.
 	IsRecording bool
 	// IsElsewhere is set while another window or command runs it, so that this one can only watch.
 	IsElsewhere bool
@@ -45,60 +52,123 @@ type TappedAgent struct {
 	CardChanges []string
 	Skills      []TappedSkill
 	IsMocked    bool
+	// IsCardOld is set if the agent did not answer as the tap started, so that its stored card is used.
+	IsCardOld bool
 	// Fault says why the tap has no relay for the agent.
 	Fault *fault.Fault
 }
 
 // TappedSkill is a skill that a fault can be limited to.
 type TappedSkill struct {
-	ID   string
-	Name string
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
 }
 
 // Taps starts, stops and stores the user's taps. It is safe for concurrent use.
 // Only List and Get may be called on the UI thread.
-type Taps struct{}
+type Taps struct {
+	bench   *Workbench
+	records kv.Records[tapRecord]
+	// cards has each agent's last public card, by tapCardKey.
+	cards kv.Records[card.Source]
+	// process tells this process's records from those that another, or an earlier one, wrote.
+	process string
 
-// List returns the taps, oldest first.
-func (t *Taps) List() []TapState { return nil }
+	// changeMu serializes changes, and is held while they are written to disk.
+	changeMu sync.Mutex
 
-// Get returns one tap.
-func (t *Taps) Get(string) (TapState, bool) { return TapState{}, false }
+	// mu guards byID, and is only held briefly.
+	mu   sync.Mutex
+	byID map[string]tapEntry
 
-// Create starts a new tap for some saved agents, and returns its id.
-func (t *Taps) Create(context.Context, ...string) (string, error) { return "", errors.ErrUnsupported }
-
-// StartDemo serves the trip team, taps it and its specialists, sends it a request, and returns the tap's id.
-func (t *Taps) StartDemo(context.Context) (string, error) { return "", errors.ErrUnsupported }
-
-// SendDemoRequest sends a text to the demo's team through its tap, and does not wait for the answer.
-func (t *Taps) SendDemoRequest(_ context.Context, id, text string) error {
-	return errors.ErrUnsupported
+	// closed is closed with changeMu held.
+	closed       chan struct{}
+	startSharing sync.Once
+	sharing      sync.WaitGroup
 }
 
-// AddAgent adds a saved agent to a tap.
-func (t *Taps) AddAgent(_ context.Context, id, agentID string) error { return errors.ErrUnsupported }
+// tapEntry is a tap's record, with what only this process knows.
+type tapEntry struct {
+	tapRecord
+	// running is nil unless this process runs the tap.
+	running     *runningTap
+	isElsewhere bool
+}
 
-// RemoveAgent takes the agent with a name out of a tap.
-func (t *Taps) RemoveAgent(id, name string) error { return errors.ErrUnsupported }
+func newTaps(w *Workbench) *Taps {
+	return &Taps{
+		bench:   w,
+		records: kv.Records[tapRecord]{Bucket: w.Store.Bucket(tapsBucket)},
+		cards:   kv.Records[card.Source]{Bucket: w.Store.Bucket("tap-cards")},
+		process: rand.Text(),
+		byID:    map[string]tapEntry{},
+		closed:  make(chan struct{}),
+	}
+}
 
-// Rename changes a tap's name.
-func (t *Taps) Rename(id, name string) error { return errors.ErrUnsupported }
+// List returns the taps, oldest first.
+func (t *Taps) List() []TapState {
+	var states []TapState
+	for _, entry := range t.entries() {
+		states = append(states, entry.state())
+	}
 
-// Start starts a stopped tap on the ports that it had.
-func (t *Taps) Start(_ context.Context, id string) error { return errors.ErrUnsupported }
+	return states
+}
 
-// Stop stops a tap until the user starts it again.
-func (t *Taps) Stop(id string) error { return errors.ErrUnsupported }
+// Get returns one tap.
+func (t *Taps) Get(id string) (TapState, bool) {
+	entry, exists := t.entry(id)
+	return entry.state(), exists
+}
 
-// Delete stops a tap and forgets it. Its runs stay in the history.
-func (t *Taps) Delete(id string) error { return errors.ErrUnsupported }
+func (t *Taps) entries() []tapEntry {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 
-// SetFaults replaces a tap's faults.
-func (t *Taps) SetFaults(id string, rules []faults.Rule) error { return errors.ErrUnsupported }
+	return slices.SortedFunc(maps.Values(t.byID), func(a, b tapEntry) int { return cmp.Compare(a.ID, b.ID) })
+}
 
-// Mock has the named agents of a tap answer from a trace. With no names, every call is passed on again.
-func (t *Taps) Mock(id string, from trace.ID, names []string) error { return errors.ErrUnsupported }
+func (t *Taps) entry(id string) (tapEntry, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 
-// Resume starts the taps that were recording when the program last stopped.
-func (t *Taps) Resume(context.Context) {}
+	entry, exists := t.byID[id]
+	return entry, exists
+}
+
+func (e tapEntry) state() TapState {
+	e.takeCounts()
+
+	state := TapState{
+		ID:          e.ID,
+		Name:        e.Name,
+		Faults:      slices.Clone(e.Faults),
+		Hits:        make([]int, len(e.Faults)),
+		MockedTrace: e.MockedTrace,
+		IsRecording: e.running != nil || e.isElsewhere,
+		IsElsewhere: e.isElsewhere,
+		Counts:      recorder.Counts{Calls: e.Calls, Missed: e.Missed, Fault: e.MissedFault},
+		DemoRequest: e.DemoRequest,
+	}
+	copy(state.Hits, e.Hits)
+
+	for _, agent := range e.Agents {
+		state.Agents = append(state.Agents, agent.state())
+	}
+
+	return state
+}
+
+// takeCounts copies a running tap's counts into its record.
+func (e *tapEntry) takeCounts() {
+	if e.running == nil {
+		return
+	}
+
+	counts := e.running.Counts()
+	e.Calls = counts.Calls
+	e.Missed = counts.Missed
+	e.MissedFault = counts.Fault
+	e.Hits = e.running.Faults.Hits()
+}

@@ -103,14 +103,15 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		Agents:      registry,
 		Drafts:      agents.NewDrafts(store.Bucket(draftsBucket)),
 		History:     runHistory,
-		Taps:        &Taps{},
 		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
 		Standings:   standings.NewBoard(store.Bucket(standings.Bucket), c.Events),
 	}
 
+	w.Taps = newTaps(w)
+	tapsErr := w.Taps.reload()
 	settingsErr := w.loadSettings()
 
-	err := errors.Join(registryErr, runsErr, settingsErr, teamRunsErr, historyErr, localsErr)
+	err := errors.Join(registryErr, runsErr, settingsErr, teamRunsErr, historyErr, localsErr, tapsErr)
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -138,15 +139,16 @@ func (w *Workbench) secretFields(agentID string) []string {
 	return found.Card.PasswordFields
 }
 
-// Close stops the teams, then the runs, then the hosted agents, then the store.
+// Close stops the taps, then the teams, then the runs, then the hosted agents, then the store.
 func (w *Workbench) Close() error {
 	w.follower.stop()
+	tapsErr := w.Taps.close()
 	w.Runner.Close()
 	localsErr := w.stopLocals()
 	demoErr := w.stopDemo()
 	storeErr := w.Store.Close()
 
-	return errors.Join(localsErr, demoErr, storeErr)
+	return errors.Join(tapsErr, localsErr, demoErr, storeErr)
 }
 
 // ServersChanged is published when the demo agents or a local agent start, stop or change.

@@ -21,6 +21,8 @@ import (
 type Tap struct {
 	ID     string
 	Faults faults.Set
+	// Watch, if it is set before an agent is added, is told of each call as it ends. It must not block.
+	Watch func(Passed)
 
 	runs     *run.Manager
 	recorder *recorder.Recorder
@@ -39,9 +41,9 @@ func New(id string, runs *run.Manager) *Tap {
 
 // Add starts a relay for an agent, which gets a number if another has its name. Only one goroutine may add or remove.
 func (t *Tap) Add(agent relay.Agent, listen host.ListenConfig) (*relay.Relay, error) {
-	agent.Name = t.unusedName(agent.Name)
+	agent.Name = UnusedName(agent.Name, func(name string) bool { return t.Relay(name) != nil })
 
-	options := relay.Options{ListenConfig: listen, Client: t.runs.Client(), Director: t, Observer: t.recorder}
+	options := relay.Options{ListenConfig: listen, Client: t.runs.Client(), Director: t, Observer: t}
 	added, err := relay.Listen(&agent, options)
 	if err != nil {
 		return nil, err
@@ -51,11 +53,10 @@ func (t *Tap) Add(agent relay.Agent, listen host.ListenConfig) (*relay.Relay, er
 	return added, nil
 }
 
-func (t *Tap) unusedName(wanted string) string {
+// UnusedName returns a name, with a number after it if it is taken.
+func UnusedName(wanted string, isTaken func(name string) bool) string {
 	name := wanted
-	hasName := func(r *relay.Relay) bool { return r.Agent.Name == name }
-
-	for number := 2; slices.ContainsFunc(t.Relays(), hasName); number++ {
+	for number := 2; isTaken(name); number++ {
 		name = fmt.Sprintf("%s %d", wanted, number)
 	}
 
@@ -73,6 +74,17 @@ func (t *Tap) Remove(removed *relay.Relay) error {
 // Relays returns the relays in the order in which they were added.
 func (t *Tap) Relays() []*relay.Relay { return *t.relays.Load() }
 
+// Relay returns the relay of the agent with a name, or nil.
+func (t *Tap) Relay(name string) *relay.Relay {
+	for _, r := range t.Relays() {
+		if r.Agent.Name == name {
+			return r
+		}
+	}
+
+	return nil
+}
+
 // Agents returns the relays' agents.
 func (t *Tap) Agents() []*relay.Agent {
 	var agents []*relay.Agent
@@ -86,17 +98,31 @@ func (t *Tap) Agents() []*relay.Agent {
 // SetMocks has mocks answer in place of their agents. With nil, every call is passed on again.
 func (t *Tap) SetMocks(mocks *replay.Mocks) { t.mocks.Store(mocks) }
 
+// StopMocking has one agent's calls passed on again. Only the goroutine that sets the mocks may call it.
+func (t *Tap) StopMocking(name string) {
+	if mocks := t.mocks.Load(); mocks != nil {
+		t.mocks.Store(mocks.Without(name))
+	}
+}
+
 // Counts says how the recording has gone so far.
 func (t *Tap) Counts() recorder.Counts { return t.recorder.Counts() }
 
 // Direct implements relay.Director. Faults apply to mocks too.
 func (t *Tap) Direct(call *relay.Call) relay.Plan {
-	var plan relay.Plan
-	if mocks := t.mocks.Load(); mocks != nil {
-		plan = mocks.Direct(call)
+	plan := t.Faults.Direct(call)
+
+	// A call that a fault keeps from the agent must not use up one of its mock's answers.
+	mocks := t.mocks.Load()
+	if mocks == nil || plan.Reply != nil || plan.Hangs {
+		return plan
 	}
 
-	return t.Faults.Apply(call, plan)
+	mocked := mocks.Direct(call)
+	plan.Reply = mocked.Reply
+	plan.IsMocked = mocked.IsMocked
+
+	return plan
 }
 
 // Close drops the callers' connections, and records what is still waiting.

@@ -20,6 +20,7 @@ const (
 
 	ParseError                fault.Code = "JSONParseError"
 	InvalidParams             fault.Code = "InvalidParamsError"
+	InternalError             fault.Code = "InternalError"
 	TaskNotCancelable         fault.Code = "TaskNotCancelableError"
 	ContentTypeNotSupported   fault.Code = "ContentTypeNotSupportedError"
 	InvalidAgentResponse      fault.Code = "InvalidAgentResponseError"
@@ -54,7 +55,7 @@ var knownErrors = []knownError{
 		status: "INVALID_ARGUMENT",
 		hint:   "Compare the message with the skill's schema and examples.",
 	},
-	{number: -32603, code: "InternalError", status: "INTERNAL", hint: "Look in the agent's own log."},
+	{number: -32603, code: InternalError, status: "INTERNAL", hint: "Look in the agent's own log."},
 	{
 		number: -32001,
 		code:   TaskNotFound,

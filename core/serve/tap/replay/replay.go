@@ -17,3 +17,6 @@ func Load(*run.Manager, *trace.Trace, []string) (*Mocks, error) { return nil, er
 
 // Direct returns the zero plan for a call to an agent that is not mocked.
 func (m *Mocks) Direct(*relay.Call) relay.Plan { return relay.Plan{} }
+
+// Without returns the mocks of every agent but one.
+func (m *Mocks) Without(string) *Mocks { return m }
