@@ -136,8 +136,8 @@ func joinURL(address, path string, query url.Values) string {
 	return withQuery(base+path, rawQuery)
 }
 
-// siteRoot returns a site's address. Some cards give the address of its tasks instead.
-func siteRoot(address string) string {
+// SiteRoot returns a site's address. Some cards give the address of its tasks instead.
+func SiteRoot(address string) string {
 	base, rawQuery, _ := strings.Cut(address, "?")
 	base = strings.TrimSuffix(base, "/")
 	base = strings.TrimSuffix(base, protocol.SiteTasksPath)

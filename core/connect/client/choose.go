@@ -67,6 +67,15 @@ func cardTargets(c *card.Card, want Preference) []Target {
 	return targets
 }
 
+// TargetFor returns the target for one of a card's interfaces, or says why messages cannot be sent to it.
+func TargetFor(c *card.Card, offered card.Interface) (Target, error) {
+	if !Supports(offered) {
+		return Target{}, fault.New(fault.Usage, "A2A Desk does not speak %s", offered.Title())
+	}
+
+	return newTarget(c, offered, Preference{})
+}
+
 // newTarget applies a preference to an interface.
 func newTarget(c *card.Card, offered card.Interface, want Preference) (Target, error) {
 	target := Target{

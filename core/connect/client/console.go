@@ -12,9 +12,6 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// siteSocketPath is where a site agent usually has its WebSocket.
-const siteSocketPath = "/ws/agent-collaboration"
-
 // ConsoleURL returns the WebSocket that an agent is likeliest to have, or "" if its card suggests none.
 func ConsoleURL(c *card.Card) string {
 	if FindMismatch(c) != nil {
@@ -28,7 +25,7 @@ func ConsoleURL(c *card.Card) string {
 
 		endpoint := offered.URL
 		if offered.Binding == card.Site {
-			endpoint = joinURL(siteRoot(endpoint), siteSocketPath, nil)
+			endpoint = joinURL(SiteRoot(endpoint), card.SiteSocketPath, nil)
 		}
 
 		if address, err := ParseEndpoint(endpoint, card.WebSocket); err == nil {

@@ -43,7 +43,8 @@ func (c *Client) Do(accountID string, request *http.Request) (*http.Response, er
 
 		defer response.Body.Close()
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxExaminedBytes)) // The status says enough.
-		return unexpectedResponse(response, body, recording)
+		recording.SetErrorBody(body)
+		return unexpectedResponse(response, body)
 	})
 	if err != nil {
 		return nil, err

@@ -127,7 +127,7 @@ func isAt(offered card.Interface, endpoint *url.URL, wanted string) bool {
 	case card.IsUnder(own, wanted):
 		return true
 	case offered.Binding == card.Site: // Its card speaks for every page of the site.
-		return card.IsUnder(wanted, agentPath(parseOrEmpty(siteRoot(endpoint.String()))))
+		return card.IsUnder(wanted, agentPath(parseOrEmpty(SiteRoot(endpoint.String()))))
 	case offered.Binding == card.REST && offered.Tenant != "":
 		return wanted == own+"/"+offered.Tenant
 	default:

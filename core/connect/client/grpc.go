@@ -45,16 +45,31 @@ func sendGRPC(ctx context.Context, r Request, recording recorder, deliver delive
 	}
 	defer response.Body.Close()
 
-	if !transport.IsGRPC(response.Header) && response.Header.Get("Grpc-Status") == "" {
-		body, _ := limit.Document.ReadAll(response.Body) // Even a part of it is useful evidence.
-		return unexpectedResponse(response, body, recording)
-	}
-
-	if err := transport.ReadMessages(response, method.DecodeReply, deliver); err != nil {
-		return transport.Explain(response.Request.URL, err)
+	page, err := readGRPC(method, response, deliver)
+	if page != nil {
+		recording.SetErrorBody(page)
 	}
 
 	recording.SetTrailers(response.Trailer)
+	return err
+}
+
+// readGRPC delivers the messages of a response. The page is a body that is not gRPC.
+func readGRPC(method *grpcjson.Method, response *http.Response, deliver deliverFunc) (page []byte, err error) {
+	if !transport.IsGRPC(response.Header) && response.Header.Get("Grpc-Status") == "" {
+		body, _ := limit.Document.ReadAll(response.Body) // Even a part of it is useful evidence.
+		return body, unexpectedResponse(response, body)
+	}
+
+	if err := transport.ReadMessages(response, method.DecodeReply, deliver); err != nil {
+		return nil, unreadBody(response, err)
+	}
+
+	return nil, GRPCStatus(response)
+}
+
+// GRPCStatus returns the fault for the status of a response that has been read to its end, or nil if that is OK.
+func GRPCStatus(response *http.Response) error {
 	if response.Trailer.Get("Grpc-Status") == "" {
 		return grpcError(response.Header) // A response with no messages may have its status in the headers.
 	}

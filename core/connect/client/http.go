@@ -65,15 +65,25 @@ func sendHTTP(ctx context.Context, r Request, recording recorder, deliver delive
 	}
 	defer response.Body.Close()
 
+	page, err := r.readHTTP(response, deliver)
+	if page != nil {
+		recording.SetErrorBody(page)
+	}
+
+	return err
+}
+
+// readHTTP delivers the frames of a response. The page is a body that is not frames.
+func (r Request) readHTTP(response *http.Response, deliver deliverFunc) (page []byte, err error) {
 	succeeded := isSuccess(response)
 	reader := bufio.NewReaderSize(response.Body, 1) // It is only for a peek, and larger reads pass through.
 	if succeeded && r.isStream(response, reader) {
-		return r.readStream(response, reader, deliver)
+		return nil, r.readStream(response, reader, deliver)
 	}
 
 	body, err := limit.Frame.ReadAll(reader)
 	if err != nil {
-		return transport.Explain(response.Request.URL, err)
+		return nil, unreadBody(response, err)
 	}
 
 	frame := strings.TrimPrefix(frozen.String(body), "\ufeff")
@@ -82,21 +92,20 @@ func sendHTTP(ctx context.Context, r Request, recording recorder, deliver delive
 
 	switch {
 	case r.hasOtherMediaType && refusesMediaType(response, frame):
-		return fault.From(unexpectedResponse(response, body, recording)).WithCause(errWantsOtherMediaType)
+		return body, unexpectedResponse(response, body).WithCause(errWantsOtherMediaType)
 	case isResult || isProtocolError:
 		deliver([]string{frame})
 	case !succeeded || transport.IsHTML(body):
-		return unexpectedResponse(response, body, recording)
+		return body, unexpectedResponse(response, body)
 	case len(body) > 0:
 		deliver([]string{frame})
 	}
 
-	return nil
+	return nil, nil
 }
 
-// unexpectedResponse records a response that is not the agent's answer, and returns its fault.
-func unexpectedResponse(response *http.Response, body []byte, recording recorder) error {
-	recording.SetErrorBody(body)
+// unexpectedResponse returns the fault of a response that is not the agent's answer.
+func unexpectedResponse(response *http.Response, body []byte) *fault.Fault {
 	return transport.ExplainResponse(response, body[:min(len(body), maxExaminedBytes)])
 }
 

@@ -72,7 +72,7 @@ func (t Target) Encode(call protocol.Call) (Request, error) {
 	case card.REST:
 		route, err = call.REST(t.Dialect(), t.Tenant)
 	case card.Site:
-		base = siteRoot(base)
+		base = SiteRoot(base)
 		route, err = call.Site()
 	case card.GRPC:
 		kind = traffic.GRPC

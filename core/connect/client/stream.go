@@ -52,7 +52,7 @@ func (r Request) readStream(response *http.Response, body io.Reader, deliver del
 	}
 
 	if err := transport.ReadEvents(body, deliver, noteLines); err != nil {
-		return transport.Explain(response.Request.URL, err)
+		return unreadBody(response, err)
 	}
 	return nil
 }

@@ -96,8 +96,7 @@ func (t *directTransport) connect(ctx context.Context, request *http.Request) (*
 		conn.drop()
 	}
 
-	hostPort := net.JoinHostPort(request.URL.Hostname(), cmp.Or(request.URL.Port(), "80"))
-	dialed, err := t.router.dial(ctx, "tcp", hostPort)
+	dialed, err := t.router.dial(ctx, "tcp", HostPort(request.URL))
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func ReadMessages(response *http.Response, decode func(message []byte) string, d
 
 		message, err := read(size)
 		if err == nil && !isPlain {
-			message, err = decompress(message, response.Header.Get("Grpc-Encoding"))
+			message, err = DecompressMessage(message, response.Header.Get("Grpc-Encoding"))
 		}
 		if err != nil {
 			return err
@@ -117,8 +117,8 @@ func ReadMessages(response *http.Response, decode func(message []byte) string, d
 // GRPCEncodings lists the kinds of compression that ReadMessages undoes.
 const GRPCEncodings = "gzip,deflate"
 
-// decompress applies the size limit to the message as it grows.
-func decompress(message []byte, encoding string) ([]byte, error) {
+// DecompressMessage undoes a gRPC message's compression, and applies the size limit to the message as it grows.
+func DecompressMessage(message []byte, encoding string) ([]byte, error) {
 	var reader io.Reader
 	var err error
 

@@ -40,8 +40,8 @@ func (p ListenConfig) listensEverywhere() bool {
 	return address.IsUnspecified()
 }
 
-// localAuthority returns the host and port at which this machine reaches the server.
-func (p ListenConfig) localAuthority() string {
+// LocalAuthority returns the host and port at which this machine reaches the server.
+func (p ListenConfig) LocalAuthority() string {
 	hostname := p.hostname()
 	if p.listensEverywhere() {
 		hostname = loopbackIP
@@ -72,13 +72,20 @@ func (p ListenConfig) allowsHost(name string) bool {
 	return isIP || strings.EqualFold(p.hostname(), name) || strings.EqualFold(machineName, name)
 }
 
-// refuseWebPages stops a web page from calling the agents, either directly or by DNS rebinding.
+// WebPageRefusal is the text of the 403 for a request that is not allowed.
+const WebPageRefusal = "This agent does not answer web pages, or to that host name."
+
+// Allows reports whether a request with these Host and Origin headers may be answered. It stops a web page from
+// calling the agents, either directly or by DNS rebinding.
+func (p ListenConfig) Allows(authority, pageOrigin string) bool {
+	isCrossOrigin := pageOrigin != "" && pageOrigin != "http://"+authority
+	return p.allowsHost(hostnameOf(authority)) && !isCrossOrigin
+}
+
 func (p ListenConfig) refuseWebPages(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		pageOrigin := r.Header.Get("Origin")
-		isCrossOrigin := pageOrigin != "" && pageOrigin != "http://"+r.Host
-		if !p.allowsHost(hostnameOf(r.Host)) || isCrossOrigin {
-			http.Error(w, "This agent does not answer web pages, or to that host name.", http.StatusForbidden)
+		if !p.Allows(r.Host, r.Header.Get("Origin")) {
+			http.Error(w, WebPageRefusal, http.StatusForbidden)
 			return
 		}
 
@@ -89,19 +96,13 @@ func (p ListenConfig) refuseWebPages(next http.Handler) http.Handler {
 // addressRewriter returns a replacer from the server's local addresses to the address that a remote caller used,
 // which its later calls must use too. It returns nil for a caller on this machine.
 func (p ListenConfig) addressRewriter(r *http.Request) *strings.Replacer {
-	local := p.localAuthority()
-	requested := r.Host
-
-	// Some tunnels put localhost in Host.
-	if forwarded := r.Header.Get("X-Forwarded-Host"); p.hasName(hostnameOf(forwarded)) {
-		requested = forwarded
-	}
-
+	local := p.LocalAuthority()
+	requested, isSecure := p.RequestedAuthority(r.Host, r.Header)
 	if origin.IsLoopback(hostnameOf(requested)) || requested == local {
 		return nil
 	}
 
-	if r.Header.Get("X-Forwarded-Proto") == "https" {
+	if isSecure {
 		return strings.NewReplacer(
 			"http://"+local, "https://"+requested,
 			"ws://"+local, "wss://"+requested,
@@ -109,6 +110,18 @@ func (p ListenConfig) addressRewriter(r *http.Request) *strings.Replacer {
 		)
 	}
 	return strings.NewReplacer(local, requested)
+}
+
+// RequestedAuthority returns the host and port that a caller used, and whether it used TLS to reach a tunnel.
+func (p ListenConfig) RequestedAuthority(hostHeader string, header http.Header) (authority string, isSecure bool) {
+	authority = hostHeader
+
+	// Some tunnels put localhost in Host.
+	if forwarded := header.Get("X-Forwarded-Host"); p.hasName(hostnameOf(forwarded)) {
+		authority = forwarded
+	}
+
+	return authority, header.Get("X-Forwarded-Proto") == "https" && !origin.IsLoopback(hostnameOf(authority))
 }
 
 func hostnameOf(authority string) string {

@@ -60,7 +60,7 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 		return nil, err
 	}
 
-	listener, err := listen(options.hostname(), options.Port)
+	listener, err := options.Listen()
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,11 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 	return s, nil
 }
 
-func listen(hostname string, port int) (net.Listener, error) {
+// Listen opens the port. The cause of its fault is ErrCannotListen.
+func (p ListenConfig) Listen() (net.Listener, error) {
+	hostname := p.hostname()
+	port := p.Port
+
 	listener, err := net.Listen("tcp", net.JoinHostPort(hostname, strconv.Itoa(port)))
 	if err != nil {
 		return nil, fault.New(fault.Internal, "Cannot listen on port %d of %s: %v", port, hostname, errors.Unwrap(err)).
@@ -129,7 +133,7 @@ func (s *Server) Close() error {
 
 // URL returns an agent's base URL. Its card is under it.
 func (s *Server) URL(agent Agent) string {
-	return fmt.Sprintf("http://%s/%s", s.localAuthority(), agent.Path)
+	return fmt.Sprintf("http://%s/%s", s.LocalAuthority(), agent.Path)
 }
 
 // URLForPath returns the URL of the agent at a path.
@@ -150,9 +154,9 @@ func (s *Server) URLForPath(path string) (string, error) {
 func (s *Server) interfaceURL(agent Agent, iface Interface) string {
 	switch iface.binding {
 	case card.GRPC:
-		return s.localAuthority()
+		return s.LocalAuthority()
 	case socketBinding:
-		return fmt.Sprintf("ws://%s/%s%s", s.localAuthority(), agent.Path, socketPath)
+		return fmt.Sprintf("ws://%s/%s%s", s.LocalAuthority(), agent.Path, socketPath)
 	}
 	return s.URL(agent)
 }

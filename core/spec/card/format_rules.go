@@ -179,7 +179,7 @@ func (c formatChecker) checkSignatureHeader(n node) {
 func (c *checker) checkAddresses() {
 	for _, address := range c.addresses {
 		c.markChecked(ruleAddress)
-		c.checkTLS(address)
+		c.checkTLS(address.node)
 	}
 }
 

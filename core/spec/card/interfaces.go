@@ -134,11 +134,11 @@ func (r *reader) addInterface(address node, iface Interface) {
 		iface.Binding = JSONRPC
 	}
 
+	iface.URL = r.usableAddress(iface, address.pointer)
 	if address.Str() != "" {
-		r.addresses = append(r.addresses, address)
+		r.addresses = append(r.addresses, Address{Interface: iface, node: address})
 	}
 
-	iface.URL = r.usableAddress(iface, address.pointer)
 	if iface.URL != "" && len(r.card.Interfaces) < maxInterfaces && !slices.Contains(r.card.Interfaces, iface) {
 		r.card.Interfaces = append(r.card.Interfaces, iface)
 	}

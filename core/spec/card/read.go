@@ -67,7 +67,7 @@ type reader struct {
 
 	// The rest is recorded for the checker.
 	claim           versionClaim
-	addresses       []node
+	addresses       []Address
 	securitySchemes node
 	skillEntries    []skillEntry
 	dataExamples    []dataExample

@@ -126,7 +126,7 @@ func (c versionChecker) suggestInterfaces() {
 
 	example := Interface{URL: "https://agent.example.com/a2a", Binding: JSONRPC}
 	if len(c.addresses) > 0 && len(c.card.Interfaces) > 0 {
-		example.URL = c.addresses[0].Str()
+		example.URL = c.addresses[0].Written()
 		example.Binding = c.card.Interfaces[0].Binding
 	}
 

@@ -3,7 +3,9 @@
 package grpcjson
 
 import (
+	"errors"
 	"strings"
+	"sync"
 
 	_ "github.com/a2aproject/a2a-go/a2apb"       // Registers the definitions of 0.3.
 	_ "github.com/a2aproject/a2a-go/v2/a2apb/v1" // And those of 1.0.
@@ -20,12 +22,17 @@ import (
 
 // Method is one method of the A2A service. It is not safe for concurrent use.
 type Method struct {
-	request protoreflect.MessageDescriptor
-	reply   *layout
-	out     []byte
+	descriptor protoreflect.MethodDescriptor
+	request    *layout
+	reply      *layout
+	out        []byte
 }
 
+// foundMethods holds a Method for each name that has been found, because a layout takes longer to build than to use.
+var foundMethods sync.Map
+
 // FindMethod returns the method that a path ends in, such as /lf.a2a.v1.A2AService/GetTask.
+// With an error, it returns a method that can only decode, and knows no fields.
 func FindMethod(path string) (*Method, error) {
 	segments := strings.Split(path, "/")
 	if len(segments) > 2 {
@@ -33,13 +40,34 @@ func FindMethod(path string) (*Method, error) {
 	}
 	name := protoreflect.FullName(strings.Join(segments, "."))
 
+	if found, ok := foundMethods.Load(name); ok {
+		return new(found.(Method)), nil
+	}
+
 	descriptor, _ := protoregistry.GlobalFiles.FindDescriptorByName(name)
 	method, ok := descriptor.(protoreflect.MethodDescriptor)
 	if !ok {
-		return nil, fault.New(fault.Usage, "%s is not a method of A2A's gRPC service", path)
+		unknown := &Method{request: new(layout), reply: new(layout)}
+		return unknown, fault.New(fault.Usage, "%s is not a method of A2A's gRPC service", path)
 	}
 
-	return &Method{request: method.Input(), reply: layoutCache{}.build(method.Output())}, nil
+	layouts := layoutCache{}
+	found := Method{descriptor: method, request: layouts.build(method.Input()), reply: layouts.build(method.Output())}
+	foundMethods.Store(name, found)
+
+	return &found, nil
+}
+
+// DecodeRequest is DecodeReply for a request.
+func (m *Method) DecodeRequest(message []byte) string { return m.decode(m.request, message) }
+
+// EncodeReply encodes a reply's JSON as protobuf. It leaves out the fields that are not defined.
+func (m *Method) EncodeReply(json string) (*Message, error) {
+	if m.descriptor == nil {
+		return nil, errors.New("the method is not one of A2A's")
+	}
+
+	return encodeWithStash(m.descriptor.Output(), m.reply, json, protojson.UnmarshalOptions{DiscardUnknown: true})
 }
 
 // EncodeRequest encodes a request's JSON as protobuf.
@@ -52,31 +80,33 @@ func (m *Method) EncodeRequest(json string) (*Message, error) {
 			WithHint("Nothing was sent. Send it as a string, or use another binding.")
 	}
 
-	message, err := m.encodeWithStash(json)
+	message, err := encodeWithStash(m.descriptor.Input(), m.request, json, protojson.UnmarshalOptions{})
 	if err != nil {
-		return nil, fault.New(fault.Usage, "This cannot be sent as a %s: %v", m.request.Name(), err).
+		return nil, fault.New(fault.Usage, "This cannot be sent as a %s: %v", m.descriptor.Input().Name(), err).
 			WithHint("Nothing was sent.")
 	}
 	return message, nil
 }
 
 // encodeWithStash keeps large data away from protojson, which would build a message for each value in it.
-func (m *Method) encodeWithStash(json string) (*Message, error) {
+func encodeWithStash(
+	descriptor protoreflect.MessageDescriptor, l *layout, json string, options protojson.UnmarshalOptions,
+) (*Message, error) {
 	var stashed stash.Stash
 	json, err := stashed.Extract(json)
 	if err != nil {
 		return nil, err
 	}
 
-	encoded, err := m.encode(json, protojson.UnmarshalOptions{})
+	encoded, err := encode(descriptor, json, options)
 	if err != nil {
 		return nil, err
 	}
-	return restore(layoutCache{}.build(m.request), encoded, &stashed)
+	return restore(l, encoded, &stashed)
 }
 
-func (m *Method) encode(json string, options protojson.UnmarshalOptions) ([]byte, error) {
-	message := dynamicpb.NewMessage(m.request)
+func encode(descriptor protoreflect.MessageDescriptor, json string, options protojson.UnmarshalOptions) ([]byte, error) {
+	message := dynamicpb.NewMessage(descriptor)
 	if err := options.Unmarshal([]byte(json), message); err != nil {
 		return nil, err
 	}
@@ -91,12 +121,12 @@ func ExtractFromRequest(path string, request []byte, stashed *stash.Stash) []byt
 		return nil
 	}
 
-	json, err := stashed.Extract(m.decode(layoutCache{}.build(m.request), request))
+	json, err := stashed.Extract(m.DecodeRequest(request))
 	if err != nil || stashed.IsEmpty() {
 		return nil
 	}
 
-	extracted, _ := m.encode(json, protojson.UnmarshalOptions{DiscardUnknown: true})
+	extracted, _ := encode(m.descriptor.Input(), json, protojson.UnmarshalOptions{DiscardUnknown: true})
 	return extracted
 }
 

@@ -67,9 +67,9 @@ func (c Call) JSONRPC(id string, version Version, tenant string) (string, error)
 // GRPC returns the call's method, and its request in protobuf's JSON mapping.
 func (c Call) GRPC(version Version, tenant string) (method, request string, err error) {
 	if version == V10 {
-		method = "/lf.a2a.v1.A2AService/" + methods[c.Operation].v10
+		method = grpcService10 + methods[c.Operation].v10
 	} else {
-		method = "/a2a.v1.A2AService/" + methods[c.Operation].grpc03
+		method = grpcService03 + methods[c.Operation].grpc03
 	}
 
 	request, err = c.protoJSON(version, tenant, "parts")

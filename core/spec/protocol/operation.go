@@ -140,6 +140,8 @@ func OperationForMethod(method string) Operation {
 	return 0
 }
 
+func (op Operation) isOnlyForDisplay() bool { return methods[op].v03 == "" }
+
 // SendsMessage reports whether the operation carries a message.
 func (op Operation) SendsMessage() bool { return op == Send || op == Stream }
 

@@ -1,0 +1,279 @@
+package relay
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/connect/transport"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+)
+
+// exchange is one request with its answer, in either version of HTTP.
+type exchange struct {
+	relay   *Relay
+	caller  answerWriter
+	started time.Time
+
+	method string
+	// authority is the request's Host, which its header lacks.
+	authority string
+	header    http.Header
+	ownPath   string
+
+	to     destination
+	isGRPC bool
+	// isCardFetch is set for a request for the public card.
+	isCardFetch bool
+	// endpoint is nil unless the request is to one of the agent's interfaces, and so is observed.
+	endpoint *endpoint
+	request  protocol.Request
+
+	call        *Call
+	plan        Plan
+	observation Observation
+	// frames counts those of the answer that have been passed on.
+	frames int
+	ending Ending
+	// hasHungUp is set once the caller is taken to have gone.
+	hasHungUp atomic.Bool
+}
+
+// answerWriter writes an answer in the caller's version of HTTP.
+type answerWriter interface {
+	// start sends the head. IsWhole is set if nothing is to follow it.
+	start(status int, header http.Header, isWhole bool)
+	// Write sends a piece of the body at once.
+	Write([]byte) (int, error)
+	// finish ends the body.
+	finish(trailer http.Header)
+	// wait reports whether the caller is still there after a time.
+	wait(time.Duration) bool
+}
+
+// forever is a wait that only the caller ends.
+const forever = 100 * 365 * 24 * time.Hour
+
+// route decides where a request goes. It returns the answer to one that goes nowhere.
+func (x *exchange) route(target string) *http.Response {
+	if !x.relay.options.Allows(x.authority, x.header.Get("Origin")) {
+		return textResponse(http.StatusForbidden, host.WebPageRefusal)
+	}
+	if x.method == http.MethodConnect || !strings.HasPrefix(target, "/") {
+		return textResponse(http.StatusBadRequest, "This is a tap for one agent, and not a proxy.")
+	}
+
+	x.ownPath, _, _ = strings.Cut(target, "?")
+	query := target[len(x.ownPath):]
+	routes := x.relay.routes
+
+	if to, found := routes.cards[x.ownPath]; found && (x.method == http.MethodGet || x.method == http.MethodHead) {
+		x.isCardFetch = true
+		x.to = to
+		x.to.query = cmp.Or(query, to.query)
+		if to.upstream == nil {
+			return x.storedCardResponse()
+		}
+		return nil
+	}
+
+	if x.isGRPC && x.routeGRPC(query) {
+		return nil
+	}
+
+	to, ok := routes.resolve(x.ownPath)
+	switch {
+	case card.IsUnder(x.ownPath, untappedPath):
+		const message = "The agent's card now gives an address that the tap was not started for. Tap the agent again."
+		return textResponse(http.StatusBadGateway, message)
+	case !ok:
+		return textResponse(http.StatusNotFound, "The tap forwards only to the paths of its agent.")
+	}
+
+	x.to = to
+	x.to.query = query
+	x.recognizeRoute()
+	return nil
+}
+
+func (x *exchange) routeGRPC(query string) bool {
+	found := x.relay.routes.resolveGRPC(x.ownPath)
+	if found == nil {
+		return false
+	}
+
+	x.to = destination{upstream: found.upstream, path: x.ownPath, query: query}
+	if protocol.GRPCVersion(x.ownPath) != "" { // Other services, such as health, are not observed.
+		x.endpoint = found
+	}
+	return true
+}
+
+// recognizeRoute finds the interface that a request is for. A call to JSON-RPC's is known only from its body.
+func (x *exchange) recognizeRoute() {
+	if x.method == http.MethodHead || x.method == http.MethodOptions || x.isGRPC {
+		return
+	}
+
+	routes := x.relay.routes
+	if x.method == http.MethodPost {
+		x.endpoint = routes.choose(x.isAt(card.JSONRPC), nil)
+	}
+
+	for i := 0; i < len(routes.endpoints) && x.endpoint == nil; i++ {
+		candidate := &routes.endpoints[i]
+		if request, isA2A := x.recognizeUnder(candidate); isA2A {
+			x.endpoint = candidate
+			x.request = request
+		}
+	}
+}
+
+func (x *exchange) recognizeUnder(e *endpoint) (request protocol.Request, isA2A bool) {
+	switch {
+	case e.upstream != x.to.upstream || !card.IsUnder(x.to.path, e.path):
+		return request, false
+	case e.Binding == card.REST:
+		return protocol.RecognizeREST(x.method, x.to.path[len(e.path):])
+	case e.Binding == card.Site:
+		return protocol.RecognizeSite(x.method, x.to.path[len(e.path):])
+	default:
+		return request, false
+	}
+}
+
+// isAt returns a test of whether an interface has a binding, and the very address that the request is for.
+func (x *exchange) isAt(binding card.Binding) func(*endpoint) bool {
+	return func(e *endpoint) bool {
+		return e.Binding == binding && e.upstream == x.to.upstream && e.path == strings.TrimSuffix(x.to.path, "/")
+	}
+}
+
+// newCall returns the call for a request to the exchange's interface, or to another version of it.
+func (x *exchange) newCall(request protocol.Request, body string) *Call {
+	isAlike := func(e *endpoint) bool {
+		if e.Binding == card.REST { // Each version may have its own path.
+			own, isA2A := x.recognizeUnder(e)
+			return isA2A && own.Operation == request.Operation
+		}
+		return e.Binding == x.endpoint.Binding && e.upstream == x.endpoint.upstream && e.path == x.endpoint.path
+	}
+
+	target := x.relay.routes.choose(isAlike, request.Versions).Target
+	if len(request.Versions) > 0 && !slices.Contains(request.Versions, target.Dialect()) {
+		target.Version = string(request.Versions[0])
+	}
+	target.Guessed = false
+
+	return &Call{
+		Agent:     x.relay.Agent,
+		Target:    target,
+		Operation: request.Operation,
+		TaskID:    request.TaskID,
+		Started:   x.started,
+		Kind:      traffic.HTTP,
+		Method:    x.method,
+		URL:       x.to.String(),
+		Header:    x.header,
+		Body:      body,
+	}
+}
+
+// processes are the ids of those at the two ends of a call.
+type processes struct{ caller, agent int }
+
+// begin has a call directed and observed. Hole says why its body could not be read, if it could not.
+func (x *exchange) begin(body string, hole error, ends processes) {
+	switch x.endpoint.Binding {
+	case card.JSONRPC:
+		x.request = protocol.RecognizeJSONRPC(body)
+	case card.GRPC:
+		x.request = protocol.RecognizeGRPC(x.to.path, body)
+	}
+
+	x.call = x.newCall(x.request, body)
+	x.call.CallerProcess = ends.caller
+	x.call.AgentProcess = ends.agent
+	if x.isGRPC {
+		x.call.Kind = traffic.GRPC
+	}
+
+	x.plan, x.observation = x.relay.direct(x.call)
+	if hole != nil {
+		x.observation.Hole(unreadRequest(hole))
+	}
+}
+
+func unreadRequest(err error) *fault.Fault {
+	return fault.New(fault.Usage, "The request could not be recorded: %v", err)
+}
+
+// holdsBack carries out as much of the plan as comes before the agent. It reports whether that ended the exchange,
+// and if so whether the caller's answer is whole.
+func (x *exchange) holdsBack() (hasEnded, isWhole bool) {
+	pause := x.plan.Delay
+	if x.plan.Hangs {
+		pause = forever
+	}
+
+	switch {
+	case pause > 0 && !x.caller.wait(pause):
+		x.end(errHungUp)
+		return true, false
+	case x.plan.Reply != nil:
+		return true, x.answer(x.replyResponse(x.plan.Reply))
+	default:
+		return false, false
+	}
+}
+
+// answerFailure tells the caller that the agent gave no answer, and reports whether that was written whole.
+func (x *exchange) answerFailure(err error) bool {
+	if x.hasHungUp.Load() || x.relay.ctx.Err() != nil {
+		x.end(err)
+		return false
+	}
+	if x.isCardFetch {
+		return x.send(x.storedCardResponse())
+	}
+
+	failure := transport.Explain(x.to.address(), err)
+	isWhole := x.send(x.failureResponse(failure))
+	x.end(failure)
+
+	return isWhole
+}
+
+// carriesCard reports whether the answer is a card, whose addresses must be changed.
+func (x *exchange) carriesCard() bool {
+	return x.isCardFetch || x.request.Operation == protocol.GetExtendedCard
+}
+
+func (x *exchange) ownAddress() ownAddress { return x.relay.addressFor(x.authority, x.header) }
+
+// end ends the observation. Err is what kept the answer from being passed on whole, if anything did.
+func (x *exchange) end(err error) {
+	if x.observation == nil {
+		return
+	}
+
+	switch {
+	case err == nil:
+	case x.relay.ctx.Err() != nil:
+		x.ending.Fault = errClosed
+	case x.hasHungUp.Load():
+		x.ending.Fault = errHungUp
+	default:
+		x.ending.Fault = transport.Explain(x.to.address(), err)
+	}
+
+	x.ending.At = time.Now()
+	x.observation.End(x.ending)
+}
