@@ -17,18 +17,24 @@ const lastRunFile = "last-run"
 // NextRunID returns an id that no stored run has or had, and that no other process has been given.
 // If the owner does not answer, the id is one that cannot be stored, and the run's batches say why.
 func (s *Store) NextRunID() run.ID {
-	taken, err := s.do(takeRunID{})
+	id, err := s.NextRunIDs(1)
 	if err != nil {
 		return s.lost.add(err)
 	}
 
-	return taken.ID
+	return id
 }
 
-type takeRunID struct{}
+// NextRunIDs returns the first of some consecutive ids.
+func (s *Store) NextRunIDs(count int) (run.ID, error) {
+	taken, err := s.do(takeRunIDs{Count: uint64(count)})
+	return taken.ID, err
+}
 
-func (takeRunID) apply(_ context.Context, o *owner, from caller) (reply, error) {
-	taken := reply{ID: run.ID(o.db.lastRun.Add(1))}
+type takeRunIDs struct{ Count uint64 }
+
+func (op takeRunIDs) apply(_ context.Context, o *owner, from caller) (reply, error) {
+	taken := reply{ID: run.ID(o.db.lastRun.Add(op.Count) - op.Count + 1)}
 	if from.isGuest {
 		return taken, o.markIDsHandedOut()
 	}

@@ -16,7 +16,7 @@ const (
 	// greetingFormat has the protocol's version and the owner's process id. It must never change.
 	greetingFormat = "a2adesk-store %d %d\n"
 	// protocolVersion must be raised with any change to the types below, to an operation, or to the claims' names.
-	protocolVersion = 1
+	protocolVersion = 2
 
 	// heartbeatInterval is how often the owner says that it is still working on a request.
 	heartbeatInterval = time.Second
@@ -39,7 +39,7 @@ var registerOperations = sync.OnceFunc(func() {
 		readValue{},
 		readKeys{},
 		writeValues{},
-		takeRunID{},
+		takeRunIDs{},
 		writeRuns{},
 		deleteRuns{},
 		readSummaries{},

@@ -42,7 +42,7 @@ func (r *Run) StopFollowing() { r.Stop(errStoppedByUser) }
 
 // Cancelable reports whether there is a task that the agent can be asked to cancel. Site agents have no cancel.
 func (r *Run) Cancelable() bool {
-	isOurs := !r.Setup.IsImported() && !r.Snapshot().IsElsewhere
+	isOurs := !r.Setup.IsReadOnly() && !r.Snapshot().IsElsewhere
 	return isOurs && r.progress().TaskID != "" && r.Target().Binding != card.Site
 }
 

@@ -12,6 +12,10 @@ func (r *Run) catchUp(stored Summary) error {
 	defer r.recordMu.Unlock()
 
 	before := r.Snapshot()
+	if r.manager.isTapping(r.ID) { // Its tap will find out, when the store refuses its next entries.
+		return nil
+	}
+
 	hasGrown := stored.Entries > before.Entries
 	isOutOfDate := stored.Entries < before.Entries || before.SaveFault != nil
 	if isOutOfDate || (!hasGrown && stored.IsElsewhere == before.IsElsewhere) {
@@ -35,6 +39,7 @@ func (r *Run) catchUp(stored Summary) error {
 
 	summary.Importing = stored.Importing
 	summary.Importer = stored.Importer
+	summary.Recorder = stored.Recorder
 	r.manager.putSummary(summary)
 	r.manager.client.Events.Publish(Changed{Team: summary.Team, IsElsewhere: true})
 

@@ -66,12 +66,12 @@ func (m *Manager) claimUnfinished(ids []ID) (release func(), err error) {
 
 	for _, id := range ids {
 		summary, _ := m.Get(id)
-		if summary.IsElsewhere && summary.Importing {
+		if summary.IsElsewhere && (summary.Importing || summary.IsTapped()) {
 			return release, ElsewhereFault(id)
 		}
 
 		mayContinue := summary.IsElsewhere || summary.Pending || summary.State.Task().IsWaiting()
-		if !mayContinue || !summary.Imported.IsZero() {
+		if !mayContinue || !summary.Imported.IsZero() || summary.IsTapped() {
 			continue
 		}
 

@@ -56,7 +56,7 @@ type link struct {
 	isImported bool
 }
 
-// conversation is the runs that are joined by their links. A team's step has no links, and so is on its own.
+// conversation is the runs that are joined by their links. A team's step or a tapped run has no links.
 type conversation struct {
 	ids []ID
 	// runs is handed out, so it is replaced rather than changed. It is nil from a change until it is needed.
@@ -74,7 +74,7 @@ func (x *conversationIndex) add(s *Summary) {
 	if x.byRun[s.ID] == nil {
 		x.byRun[s.ID] = &conversation{ids: []ID{s.ID}}
 	}
-	if s.IsTeamStep() {
+	if !s.IsConversational() {
 		return
 	}
 

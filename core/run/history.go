@@ -172,6 +172,7 @@ func (m *Manager) forgetRuns(ids []ID) {
 
 	for id := range deleted {
 		delete(m.loaded, id)
+		delete(m.tapping, id)
 		delete(m.unsaved, id)
 		delete(m.elsewhere, id)
 	}

@@ -72,6 +72,11 @@ type Summary struct {
 	Importing bool `json:"importing,omitempty"`
 	// Importer names the claim that the importing process holds.
 	Importer string `json:"importer,omitempty"`
+	// Recorder names the claim that stands for a tapped run while it is live.
+	Recorder string `json:"recorder,omitempty"`
+	// Injected and IsMocked are the timeline's.
+	Injected string `json:"injected,omitempty"`
+	IsMocked bool   `json:"mocked,omitempty"`
 	// Masked is set if the stored copy of what the agent sent has secrets masked.
 	Masked bool `json:"masked,omitempty"`
 	// Fold is the version of the fold that made the summary and the run's caches.
@@ -82,6 +87,15 @@ type Summary struct {
 
 // IsTeamStep reports whether the run is part of a team's run.
 func (s *Summary) IsTeamStep() bool { return s.Team != TeamLink{} }
+
+// IsTapped reports whether one of this store's taps recorded the run.
+func (s *Summary) IsTapped() bool { return s.Tap != "" && s.Imported.IsZero() }
+
+// IsConversational reports whether the run is a turn of the user's own, rather than a team's step or a tapped call.
+func (s *Summary) IsConversational() bool { return !s.IsTeamStep() && s.Tap == "" }
+
+// claim returns the name that the run's process holds while it adds to the run.
+func (s *Summary) claim() string { return cmp.Or(s.Importer, s.Recorder, claimOf(s.ID)) }
 
 // isOutdated reports whether the summary and the run's caches must be rebuilt from its entries.
 func (s *Summary) isOutdated() bool { return s.Stale || s.Fold != timeline.FoldVersion }
@@ -130,6 +144,11 @@ type Changes struct {
 type Journal interface {
 	Claims
 	NextRunID() ID
+	// NextRunIDs returns the first of some consecutive ids.
+	NextRunIDs(count int) (ID, error)
+	// WriteTapped stores at most one batch for each of some tapped runs, all or none, and waits for the disk.
+	// It refuses a batch that does not follow what is stored. The batches' Done is not called.
+	WriteTapped([]Batch) (refused []ID, err error)
 	// Append queues a batch. It blocks while the queue is full, so a slow disk slows reading from the agent.
 	Append(Batch)
 	// Flush waits until the batches that are queued are done.

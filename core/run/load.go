@@ -62,7 +62,7 @@ func (m *Manager) keepLoaded(r *Run) *Run {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if other := m.loaded[r.ID].Value(); other != nil {
+	if other := m.loadedRunLocked(r.ID); other != nil {
 		return other
 	}
 
@@ -75,7 +75,17 @@ func (m *Manager) loadedRun(id ID) *Run {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	return m.loaded[id].Value()
+	return m.loadedRunLocked(id)
+}
+
+func (m *Manager) loadedRunLocked(id ID) *Run {
+	r := m.loaded[id].Value()
+	if r == nil && m.tapping[id] != nil { // Whoever gets it may keep it for longer than its tap does.
+		r = m.tapping[id]
+		m.loaded[id] = weak.Make(r)
+	}
+
+	return r
 }
 
 func (m *Manager) load(summary Summary) (*Run, error) {

@@ -57,6 +57,8 @@ type Manager struct {
 	conversations *conversationIndex
 	// loaded is weak, so that a run leaves memory once it is neither live nor shown, and never exists twice.
 	loaded map[ID]weak.Pointer[Run]
+	// tapping keeps in memory the runs that a tap of this process may add to.
+	tapping map[ID]*Run
 	// unsaved keeps in memory the runs that could not be stored.
 	unsaved map[ID]*Run
 	// elsewhere has the claim of each run that another process is recording.
@@ -70,6 +72,7 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 		client:    c,
 		journal:   journal,
 		loaded:    map[ID]weak.Pointer[Run]{},
+		tapping:   map[ID]*Run{},
 		unsaved:   map[ID]*Run{},
 		elsewhere: map[ID]string{},
 	}

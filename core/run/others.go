@@ -12,7 +12,7 @@ import (
 // asShown gives a stored summary its live state, if another process is at work on the run.
 func (m *Manager) asShown(stored Summary) Summary {
 	for stored.LiveState != "" || stored.Importing {
-		if m.journal.IsClaimed(cmp.Or(stored.Importer, claimOf(stored.ID))) {
+		if m.journal.IsClaimed(stored.claim()) {
 			stored.IsElsewhere = true
 			stored.State = cmp.Or(stored.LiveState, stored.State)
 			break
@@ -102,7 +102,7 @@ func (m *Manager) takeIn(expected []ID, read func() ([]Summary, error)) (unfinis
 // adopt lists a run as it is stored, or has it catch up if it is in memory.
 func (m *Manager) adopt(summary Summary) error {
 	m.mu.Lock()
-	r := m.loaded[summary.ID].Value()
+	r := m.loadedRunLocked(summary.ID)
 	i, isListed := m.findSummaryLocked(summary.ID)
 
 	isNews := r == nil && (!isListed || summary.supersedes(&m.summaries[i]))
@@ -130,7 +130,7 @@ func (s *Summary) supersedes(listed *Summary) bool {
 // noteElsewhereLocked keeps track of the runs whose claims CheckOthers must look at.
 func (m *Manager) noteElsewhereLocked(summary *Summary) {
 	if summary.IsElsewhere {
-		m.elsewhere[summary.ID] = cmp.Or(summary.Importer, claimOf(summary.ID))
+		m.elsewhere[summary.ID] = summary.claim()
 	} else {
 		delete(m.elsewhere, summary.ID)
 	}

@@ -34,7 +34,8 @@ const (
 )
 
 var (
-	errStreamEnded = fault.New(fault.Interrupted, "The stream ended before the task finished").
+	// ErrStreamEnded is for a stream that the agent closed too soon.
+	ErrStreamEnded = fault.New(fault.Interrupted, "The stream ended before the task finished").
 			WithHint("The agent may still be working on it.")
 	errAnswerIgnored = fault.New(fault.Interrupted, "The agent took the answer, but still shows its question").
 				WithHint("It may yet act on it.")
@@ -84,7 +85,7 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 		return endTurn()
 
 	case f.hasGivenUp(last, task):
-		return failTurn(agentFailedFault(task.reportedErr))
+		return failTurn(AgentFailedFault(task.reportedErr))
 
 	case task.TaskID != "" && last.failedInMidStream():
 		return f.afterMidStreamError(last)
@@ -117,7 +118,8 @@ func (f *follower) hasGivenUp(last exchangeOutcome, task taskProgress) bool {
 	return task.reportedErr != "" && (task.isFinal || isWholeResponse)
 }
 
-func agentFailedFault(reported string) *fault.Fault {
+// AgentFailedFault says that a framework has reported an error, and left its task unfinished.
+func AgentFailedFault(reported string) *fault.Fault {
 	return fault.New(fault.AgentFailed, "The agent stopped with an error: %s", human.Line(reported, 2000)).
 		WithHint("Its framework left the task unfinished. Look in the agent's own log.")
 }
@@ -126,7 +128,7 @@ func agentFailedFault(reported string) *fault.Fault {
 func (f *follower) nextStepForActiveTask(last exchangeOutcome, task taskProgress) step {
 	clock := f.run.clock()
 	if task.reportedErr != "" && f.midStreamErr == nil {
-		f.midStreamErr = agentFailedFault(task.reportedErr)
+		f.midStreamErr = AgentFailedFault(task.reportedErr)
 		f.midStreamErrAt = clock.Now()
 	}
 
@@ -169,7 +171,7 @@ func (f *follower) afterMidStreamError(last exchangeOutcome) step {
 func (f *follower) afterStreamEnded(last exchangeOutcome) step {
 	err := last.err
 	if err == nil {
-		err = errStreamEnded
+		err = ErrStreamEnded
 	}
 
 	subscriptionRefused := last.operation == protocol.Subscribe && !err.Transient()
@@ -257,7 +259,7 @@ func (f *follower) explainMissingTask(last exchangeOutcome) *fault.Fault {
 	case last.err != nil:
 		return last.err
 	case last.hadEvent && last.operation.IsStreaming():
-		return errStreamEnded
+		return ErrStreamEnded
 	case f.run.Target().Binding == card.Site:
 		return fault.New(fault.BadReply, "The agent's answer gave no task id").
 			WithHint("It is read from id, task_id or taskId.")

@@ -75,6 +75,8 @@ type Run struct {
 	isImporting bool
 	// isElsewhere is set while another process is recording the run.
 	isElsewhere bool
+	// isTapLive is set while a tap of this process expects more of the run.
+	isTapLive bool
 	// othersTurns grows when another process is found to have sent a message.
 	othersTurns int
 	refusal     *fault.Fault
@@ -138,7 +140,7 @@ func (r *Run) Snapshot() Snapshot {
 	}
 }
 
-func (r *Run) isLiveLocked() bool { return r.turn != nil || r.isElsewhere }
+func (r *Run) isLiveLocked() bool { return r.turn != nil || r.isElsewhere || r.isTapLive }
 
 // taskProgress is what a turn needs to know from the timeline. Its values are the true ones.
 type taskProgress struct {

@@ -149,8 +149,11 @@ func outputsOf(skill *card.Skill) []Output {
 // AgentKey returns the key that the agent's traffic and secrets are kept under.
 func (s *Setup) AgentKey() string { return cmp.Or(s.AgentID, s.Agent) }
 
-// IsImported reports whether the run was recorded elsewhere. Nothing may be sent on such a run.
+// IsImported reports whether the run was recorded elsewhere.
 func (s *Setup) IsImported() bool { return !s.Imported.IsZero() }
+
+// IsReadOnly reports whether nothing may be sent on the run, because it was imported, or its task is another program's.
+func (s *Setup) IsReadOnly() bool { return s.IsImported() || s.Tap != "" }
 
 func (s *Setup) newTimeline() timeline.Timeline {
 	return timeline.Timeline{

@@ -10,6 +10,10 @@ const signedInText = "I have signed in. Please carry on."
 
 // AwaitsSignIn reports whether the run has stopped for lack of credentials.
 func (r *Run) AwaitsSignIn() bool {
+	if r.Setup.Tap != "" { // It is the caller that lacks them.
+		return false
+	}
+
 	snapshot := r.Snapshot()
 	if snapshot.State.Task() == protocol.AuthRequired {
 		return !snapshot.IsElsewhere

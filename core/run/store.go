@@ -85,7 +85,7 @@ func (r *Run) summary(live bool) Summary {
 		Started:       r.Started,
 		Environment:   r.Setup.Environment,
 		State:         t.State(live),
-		Pending:       t.Pending() && !r.Setup.IsImported(),
+		Pending:       t.Pending() && !r.Setup.IsReadOnly(),
 		Entries:       t.Entries,
 		Events:        t.Events,
 		Elapsed:       t.Elapsed,
@@ -106,6 +106,8 @@ func (r *Run) summary(live bool) Summary {
 		Imported:      r.Setup.Imported,
 		Importing:     r.isImporting,
 		Importer:      importer,
+		Injected:      t.Injected,
+		IsMocked:      t.IsMocked,
 		Fold:          timeline.FoldVersion,
 	}
 }

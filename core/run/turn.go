@@ -96,7 +96,7 @@ func (r *Run) send(out Outgoing, questionEntry int) {
 // startTurn runs a turn's work in the background, once the previous turn has stopped. The work returns
 // the fault that ended it, or nil.
 func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work func(context.Context) *fault.Fault) {
-	if r.Setup.IsImported() { // Its address came from a file, not from the user, so it is never called.
+	if r.Setup.IsReadOnly() { // Its address came from a file, not from the user, or its task is not the user's.
 		return
 	}
 

@@ -103,7 +103,7 @@ func (r *Run) maskProblems(part protocol.Part, problems []schema.Problem) []sche
 func (r *Run) Findings() []timeline.Finding {
 	snapshot := r.Snapshot()
 	findings := append(r.targetFindings(), snapshot.Findings...)
-	if len(r.Setup.Outputs) == 0 {
+	if len(r.Setup.Outputs) == 0 || snapshot.IsStaged {
 		return findings
 	}
 

@@ -23,7 +23,7 @@ func (w *Workbench) LastRunWith(agent Agent, contextID string) (*run.Run, error)
 
 	candidates := w.Runs.IDs(func(s *run.Summary) bool {
 		isInContext := contextID == "" || s.ContextID == contextID
-		return s.HasSameAgent(wanted) && isInContext && s.Imported.IsZero() && !s.IsTeamStep()
+		return s.HasSameAgent(wanted) && isInContext && s.Imported.IsZero() && s.IsConversational()
 	})
 
 	for _, id := range candidates {
@@ -49,7 +49,7 @@ func (w *Workbench) LastRunAfter(agent Agent, id run.ID) (*run.Run, error) {
 	}
 
 	last := conversation.Last()
-	if !last.Imported.IsZero() || last.IsTeamStep() {
+	if !last.Imported.IsZero() || !last.IsConversational() {
 		return nil, fault.New(fault.Usage, "Run %s was imported or is a team's step, and cannot be continued", id)
 	}
 	if !last.HasSameAgent(agent.asSummary()) {

@@ -65,7 +65,7 @@ func (c *historyConversationsCommand) run(ctx context.Context, bench *workbench.
 	var conversations []history.Conversation
 	for _, group := range bench.Runs.GroupByConversation(ids) {
 		conversation, _ := bench.History.ConversationOf(group[0])
-		if !conversation.Runs[0].IsTeamStep() {
+		if conversation.Runs[0].IsConversational() {
 			conversations = append(conversations, conversation)
 		}
 	}

@@ -57,6 +57,12 @@ func runRow(bench *workbench.Workbench, id run.ID) []string {
 	summary, _ := bench.Runs.Get(id)
 
 	state := string(summary.State)
+	if summary.Injected != "" {
+		state += ", injected"
+	}
+	if summary.IsMocked {
+		state += ", mocked"
+	}
 	if bench.History.Pinned(id) {
 		state += ", pinned"
 	}

@@ -23,6 +23,9 @@ type Run struct {
 	ContextID   string         `json:"contextId,omitempty"`
 	Pinned      bool           `json:"pinned,omitempty"`
 	Imported    bool           `json:"imported,omitempty"`
+	Tap         string         `json:"tap,omitempty"`
+	Injected    string         `json:"injected,omitempty"`
+	Mocked      bool           `json:"mocked,omitempty"`
 }
 
 // NewRun describes a recorded run.
@@ -43,5 +46,8 @@ func NewRun(bench *workbench.Workbench, id run.ID) Run {
 		ContextID:   summary.ContextID,
 		Pinned:      bench.History.Pinned(id),
 		Imported:    !summary.Imported.IsZero(),
+		Tap:         summary.Tap,
+		Injected:    summary.Injected,
+		Mocked:      summary.IsMocked,
 	}
 }

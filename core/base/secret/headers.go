@@ -5,12 +5,17 @@ import (
 	"strings"
 )
 
-// Header masks a header's value. For a credential it keeps only the scheme, such as "Bearer".
+// Header masks a header's value.
 func (m Mask) Header(name, value string) string {
 	if !IsCredential(name) {
 		return m.Text(value)
 	}
 
+	return MaskCredential(name, value)
+}
+
+// MaskCredential masks the value of a header that holds one. It keeps only the scheme, such as "Bearer".
+func MaskCredential(name, value string) string {
 	scheme, _, hasScheme := strings.Cut(value, " ")
 	if hasScheme && strings.HasSuffix(strings.ToLower(name), "authorization") {
 		return scheme + " " + Masked

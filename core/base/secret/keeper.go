@@ -12,7 +12,7 @@ import (
 // Its zero value is ready to use, and it is safe for concurrent use.
 type Keeper struct {
 	mu     sync.Mutex
-	agents map[string]agentSecrets
+	agents map[string]*agentSecrets
 }
 
 type agentSecrets struct {
@@ -31,19 +31,42 @@ func (k *Keeper) update(agent string, change func(*agentSecrets)) {
 	defer k.mu.Unlock()
 
 	if k.agents == nil {
-		k.agents = map[string]agentSecrets{}
+		k.agents = map[string]*agentSecrets{}
 	}
 
-	state := k.agents[agent]
-	change(&state)
-	k.agents[agent] = state
+	if k.agents[agent] == nil {
+		k.agents[agent] = new(agentSecrets)
+	}
+
+	change(k.agents[agent])
 }
 
 func (k *Keeper) get(agent string) agentSecrets {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 
-	return k.agents[agent]
+	if state := k.agents[agent]; state != nil {
+		return *state
+	}
+
+	return agentSecrets{}
+}
+
+// NewKeeper returns a keeper that knows one agent's secrets and password fields already.
+func NewKeeper(agent string, mask Mask, passwordFields []string) *Keeper {
+	return &Keeper{agents: map[string]*agentSecrets{agent: {mask: mask, passwordFields: passwordFields}}}
+}
+
+// Found returns the latest secrets that were found in an agent's frames, rather than given.
+func (k *Keeper) Found(agent string) []string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+
+	if state := k.agents[agent]; state != nil {
+		return slices.Concat(state.sent, state.received)
+	}
+
+	return nil
 }
 
 // Protect adds to an agent's secrets.
@@ -70,12 +93,12 @@ func (k *Keeper) Forget(agent, secret string) {
 func (k *Keeper) MaskFor(agent string) Mask { return k.get(agent).mask }
 
 // GivenMask is like MaskFor, but leaves out the secrets that were only found in frames.
-func (k *Keeper) GivenMask(agent string) Mask {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (k *Keeper) GivenMask(agent string) (given Mask) {
+	k.update(agent, func(state *agentSecrets) {
+		given = state.mask.Without(slices.Concat(state.sent, state.received)...)
+	})
 
-	state := k.agents[agent]
-	return state.mask.Without(slices.Concat(state.sent, state.received)...)
+	return given
 }
 
 // Continue masks the part of a secret that a frame continues from the agent's earlier frames.
@@ -127,7 +150,7 @@ type recent []string
 
 // add puts secrets in a mask, and takes out the oldest that are beyond a limit. It never takes out the new ones.
 func (r *recent) add(mask Mask, secrets []string, limit int) Mask {
-	added := slices.DeleteFunc(slices.Clone(secrets), mask.has)
+	added := slices.DeleteFunc(slices.Clone(secrets), mask.Has)
 	slices.Sort(added)
 	added = slices.Compact(added)
 
@@ -144,7 +167,8 @@ func (r *recent) remove(secrets []string) {
 	*r = slices.DeleteFunc(*r, func(secret string) bool { return slices.Contains(secrets, secret) })
 }
 
-func (k *Keeper) rememberSent(agent string, secrets []string) {
+// Remember is like Protect, but keeps only the latest of the secrets that it is given.
+func (k *Keeper) Remember(agent string, secrets ...string) {
 	if len(secrets) > 0 {
 		k.update(agent, func(state *agentSecrets) { state.mask = state.sent.add(state.mask, secrets, maxRecentSent) })
 	}
@@ -152,7 +176,7 @@ func (k *Keeper) rememberSent(agent string, secrets []string) {
 
 // MaskSent returns a masked copy of a request. It remembers the request's secrets, which the agent may echo.
 func (k *Keeper) MaskSent(agent, request string) string {
-	k.rememberSent(agent, Find(request, maxRecentSent))
+	k.Remember(agent, Find(request, maxRecentSent)...)
 	return k.learnWatched(agent, []string{request}).Apply(request)
 }
 
@@ -197,7 +221,7 @@ func (k *Keeper) learnWatched(agent string, frames []string) Mask {
 		}
 	}
 
-	k.rememberSent(agent, passwords)
+	k.Remember(agent, passwords...)
 	return k.MaskFor(agent)
 }
 

@@ -36,7 +36,7 @@ type Mask []encoding
 func (m Mask) With(secrets ...string) Mask {
 	var added Mask
 	for _, secret := range secrets {
-		if secret != "" && secret != Masked && !m.has(secret) {
+		if secret != "" && secret != Masked && !m.Has(secret) {
 			added = append(added, encodingsOf(secret)...)
 		}
 	}
@@ -60,7 +60,8 @@ func (m Mask) Without(secrets ...string) Mask {
 	})
 }
 
-func (m Mask) has(secret string) bool {
+// Has reports whether the mask hides a secret.
+func (m Mask) Has(secret string) bool {
 	_, found := slices.BinarySearchFunc(m, textEncoding(secret), compareLongestFirst)
 	return found
 }

@@ -9,6 +9,9 @@ import (
 // minSecretWordLength keeps ordinary words in a cookie, such as "production", from being masked.
 const minSecretWordLength = 12
 
+// SecretsIn returns the parts of a header's value that are secrets, given that the header holds a credential.
+func SecretsIn(value string) []string { return Credential{IsSecret: true}.secretParts(value) }
+
 // secretParts returns the parts of a custom header's value that must be masked in what the agent says.
 func (c Credential) secretParts(value string) []string {
 	var parts []string

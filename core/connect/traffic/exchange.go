@@ -79,6 +79,20 @@ type Relayed struct {
 	IsMocked bool `json:"mocked,omitempty"`
 }
 
+// Note says what the tap did to the exchange, or is empty if it only passed it on. The receiver may be nil.
+func (r *Relayed) Note() string {
+	switch {
+	case r == nil || (r.Injected == "" && !r.IsMocked):
+		return ""
+	case r.Injected == "":
+		return "Mocked by the tap"
+	case r.IsMocked:
+		return "Mocked by the tap, which also injected " + r.Injected
+	default:
+		return "Injected by the tap: " + r.Injected
+	}
+}
+
 // Frame is one event of a stream, one message on a socket, or the whole of a plain reply.
 type Frame struct {
 	// At counts from the start of the exchange.

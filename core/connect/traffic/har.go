@@ -115,7 +115,7 @@ func (r Record) harEntry() (harEntry, error) {
 
 	entry := harEntry{
 		Started: r.Started.Format(harTimeLayout),
-		Comment: strings.TrimSuffix(r.Title+": "+r.Note, ": "),
+		Comment: strings.TrimSuffix(r.Title+": "+cmp.Or(r.Note, r.Relayed.Note()), ": "),
 	}
 
 	if r.Kind == WebSocket && requestBody != "" {

@@ -27,7 +27,7 @@ var ErrNoLongerNeeded = errors.New("the agent is done")
 
 // Recording is an exchange in progress. It masks everything before it keeps it.
 type Recording struct {
-	log *Log
+	log     *Log
 	capture Capture
 	// secretHeaders names the headers that are masked even if their names do not suggest a credential.
 	secretHeaders []string

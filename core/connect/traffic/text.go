@@ -21,7 +21,7 @@ func prefixLines(prefix string, texts ...string) string {
 }
 
 func requestText(e *Exchange, body string) string {
-	return prefixLines("*", e.Title) + prefixLines(">", e.Method+" "+e.URL, FormatHeaders(e.Headers), body)
+	return prefixLines("*", e.Title, e.Relayed.Note()) + prefixLines(">", e.Method+" "+e.URL, FormatHeaders(e.Headers), body)
 }
 
 func responseText(e *Exchange) string {

@@ -60,7 +60,7 @@ func (r *Request) holdsSecret(passwords Passwords, credentials secret.Mask) bool
 	parts := slices.Concat(r.Parts, r.Attachments)
 	mask := credentials.With(r.Secrets...)
 
-	hasPassword := slices.ContainsFunc(secretsIn(parts, passwords), func(text string) bool { return text != "" })
+	hasPassword := slices.ContainsFunc(passwords.InParts(parts), func(text string) bool { return text != "" })
 
 	return hasPassword || slices.ContainsFunc(parts, func(part protocol.Part) bool {
 		return maskedContent(part, mask) != part.Content || mask.Data(part.Metadata) != part.Metadata

@@ -89,16 +89,16 @@ func (p Passwords) InText(text string) []string {
 	return slices.Collect(maps.Values(p.In(data)))
 }
 
-// secretsIn returns the passwords in a message's data parts, and in JSON that is sent as text.
-func secretsIn(parts []protocol.Part, passwords Passwords) []string {
+// InParts returns the passwords in a message's data parts, and in JSON that is sent as text.
+func (p Passwords) InParts(parts []protocol.Part) []string {
 	var secrets []string
 	for _, part := range parts {
 		switch {
 		case part.Kind == protocol.TextPart:
-			secrets = append(secrets, passwords.InText(part.Content)...)
-		case part.Kind == protocol.DataPart && passwords.Possible():
+			secrets = append(secrets, p.InText(part.Content)...)
+		case part.Kind == protocol.DataPart && p.Possible():
 			data, _ := jsondoc.Parse(part.Content) // The content of a data part is valid JSON.
-			secrets = slices.AppendSeq(secrets, maps.Values(passwords.In(data)))
+			secrets = slices.AppendSeq(secrets, maps.Values(p.In(data)))
 		}
 	}
 

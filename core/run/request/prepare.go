@@ -59,7 +59,7 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 		setup.Target = setup.Target.WithinOrigin()
 	}
 
-	secrets := slices.Concat(r.Secrets, secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question)))
+	secrets := slices.Concat(r.Secrets, PasswordsOf(to.Card, skill, r.Question).InParts(message.Parts))
 
 	message.Parts, err = r.inToolsForm(message.Parts)
 	if err != nil {

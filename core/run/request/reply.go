@@ -1,6 +1,7 @@
 package request
 
 import (
+	"a2adesk/core/base/fault"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/question"
 )
@@ -10,6 +11,10 @@ import (
 func Reply(waiting *run.Run, r Request) error {
 	if waiting.Snapshot().IsElsewhere {
 		return run.ElsewhereFault(waiting.ID)
+	}
+
+	if waiting.Setup.Tap != "" {
+		return fault.New(fault.Usage, "Run %s was tapped, so its question is for the program that called", waiting.ID)
 	}
 
 	if r.Question == nil {

@@ -120,6 +120,9 @@ func (t *Timeline) absorbChunk(
 // checkArtifactStart adds a finding if an update that starts an artifact has the wrong append flag.
 // Previous is the artifact that the update replaces, or nil.
 func (t *Timeline) checkArtifactStart(event *protocol.Event, facts framework.Facts, previous *output, index int) {
+	if t.IsStaged {
+		return
+	}
 	if facts.IsPartial || (previous != nil && previous.isDraft) { // The framework replaces these by design.
 		return
 	}

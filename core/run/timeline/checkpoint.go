@@ -66,6 +66,9 @@ type savedExchange struct {
 	At       time.Duration
 	Frames   rowIndex
 	Bytes    int64
+
+	Operation protocol.Operation
+	Lane      uint16
 }
 
 const flagCount = 14
@@ -184,6 +187,9 @@ func (c *checkpoint) saveExchanges(x *exchanges) {
 			At:       exchange.At,
 			Frames:   exchange.frames,
 			Bytes:    exchange.bytes,
+
+			Operation: exchange.operation,
+			Lane:      exchange.lane,
 		})
 		if operation := slices.Index(x.latest[:], exchange); operation >= 0 {
 			c.Latest[protocol.Operation(operation)] = i
@@ -272,6 +278,9 @@ func (c *checkpoint) restoreExchanges() exchanges {
 			At:       saved.At,
 			frames:   saved.Frames,
 			bytes:    saved.Bytes,
+
+			operation: saved.Operation,
+			lane:      saved.Lane,
 		})
 	}
 	for operation, index := range c.Latest {

@@ -123,7 +123,7 @@ func (t *Timeline) doubtStream() {
 // reportDoubts brings the finding about unconfirmed results up to date. An unsettled task has no result yet.
 func (t *Timeline) reportDoubts() {
 	t.Findings = slices.DeleteFunc(t.Findings, func(f Finding) bool { return f.Rule == ruleUnconfirmed.ID })
-	if !t.Settled() {
+	if !t.Settled() || t.IsStaged {
 		return
 	}
 

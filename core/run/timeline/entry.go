@@ -54,6 +54,7 @@ type Entry struct {
 	At        time.Duration
 	Kind      Kind
 	Operation protocol.Operation
+	Tap       TapMarks
 	Raw       string
 }
 
@@ -86,6 +87,8 @@ var ruleBadWebhook = finding.Rule{
 // Decode returns an entry's event. A sent message becomes a message event, and a fault becomes an error event.
 func Decode(decoder *protocol.Decoder, entry Entry) protocol.Event {
 	switch {
+	case entry.Tap != TapMarks{}:
+		return decodeMarked(decoder, entry)
 	case entry.Operation == protocol.Console && entry.IsFrame():
 		return decodeConsoleFrame(entry)
 	case entry.Kind == Received && entry.Operation != protocol.CreatePush:

@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,21 +20,40 @@ type Exchange struct {
 	At     time.Duration
 	frames rowIndex
 	bytes  int64
+
+	operation protocol.Operation
+	lane      uint16
 }
 
-// exchanges groups entries by exchange. Exchanges that overlap in time always have different operations.
+// exchanges groups entries by exchange. Exchanges that overlap in time have different operations or lanes.
 type exchanges struct {
-	all    []*Exchange
+	all []*Exchange
+	// latest has only those of lane zero.
 	latest [protocol.NumOperations]*Exchange
+}
+
+// of returns the latest exchange with an entry's operation and lane, or nil.
+func (x *exchanges) of(entry Entry) *Exchange {
+	if entry.Tap.Lane == 0 && entry.Operation < protocol.NumOperations {
+		return x.latest[entry.Operation]
+	}
+
+	for _, exchange := range slices.Backward(x.all) {
+		if exchange.operation == entry.Operation && exchange.lane == entry.Tap.Lane {
+			return exchange
+		}
+	}
+
+	return nil
 }
 
 // add assigns an entry to its exchange, and returns the number of exchanges.
 func (x *exchanges) add(entry Entry, index int) int {
-	if entry.Operation >= protocol.NumOperations {
+	if entry.Operation >= protocol.NumOperations || entry.Tap.Role == Copy {
 		return len(x.all)
 	}
 
-	current := x.latest[entry.Operation]
+	current := x.of(entry)
 	noneInProgress := current == nil || current.Over
 	isRequest := entry.Kind == Sent && entry.Operation != protocol.Console
 	if isRequest || (entry.Kind == Exchanged && noneInProgress) {
@@ -61,8 +81,8 @@ func (x *exchanges) add(entry Entry, index int) int {
 
 // noteError marks the exchange that an error came in. One that was recorded by an earlier version does not say.
 func (x *exchanges) noteError(entry Entry) {
-	if entry.Operation < protocol.NumOperations && x.latest[entry.Operation] != nil {
-		x.latest[entry.Operation].Error = traffic.ErrorIn(entry.Raw)
+	if exchange := x.of(entry); exchange != nil && entry.Tap.Role != Copy {
+		exchange.Error = traffic.ErrorIn(entry.Raw)
 	}
 }
 
@@ -71,9 +91,16 @@ func (x *exchanges) start(entry Entry) *Exchange {
 		Exchange: traffic.Exchange{Title: entry.Operation.String()},
 		Request:  -1,
 		At:       entry.At,
+
+		operation: entry.Operation,
+		lane:      entry.Tap.Lane,
 	}
+
 	x.all = append(x.all, exchange)
-	x.latest[entry.Operation] = exchange
+	if exchange.lane == 0 {
+		x.latest[entry.Operation] = exchange
+	}
+
 	return exchange
 }
 

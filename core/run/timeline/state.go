@@ -144,6 +144,10 @@ func (t *Timeline) unfollowedState() State {
 		return Interrupted
 	}
 
+	if t.hasNoTask() && t.isTapped() {
+		return t.loneCallState()
+	}
+
 	if t.Fault != nil && t.Fault.Code == fault.AgentFailed {
 		return State(protocol.Failed)
 	}

@@ -23,7 +23,7 @@ func (r *Row) summarise() string {
 	case r.Kind == StatusRow && r.Chunks == 0:
 		return summariseStatus(r.Entry.Operation, &r.Event)
 	case r.Kind == SentRow:
-		return cmp.Or(summariseMessage(r.Event.Message), r.Entry.Operation.String())
+		return cmp.Or(summariseMessage(r.Event.Message), r.Entry.Operation.String(), "A request that is not A2A")
 	case len(r.Results) == 0:
 		return "A message with no parts"
 	case r.Kind == ArtifactRow:

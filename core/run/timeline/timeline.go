@@ -94,6 +94,11 @@ type Totals struct {
 	ResultDue bool
 	// Fault is why the last exchange failed, if it did.
 	Fault *fault.Fault
+	// Injected describes the last fault that a tap injected, and IsMocked is set if one answered from a trace.
+	Injected string
+	IsMocked bool
+	// IsStaged is set if any entry is marked so.
+	IsStaged bool
 }
 
 // Finding is a finding with where it occurred. Checkpoints store its fields by name.
@@ -127,15 +132,18 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	if entry.Operation == protocol.Console {
 		t.isConsole = true
 	}
+	t.noteTapsDoing(entry)
 	for _, found := range event.Findings {
 		t.addFinding(found, index)
 	}
 
 	isRow := false
 	switch {
+	case entry.Tap.Role == Aside:
+		isRow = t.addAside(entry, event)
 	case entry.Kind == Exchanged:
 		isRow = len(event.Findings) > 0
-		t.addExchanged(entry.Operation)
+		t.addExchanged(entry)
 	case entry.Kind == Gap:
 		isRow = true
 		t.addGap(entry.Operation)
@@ -155,7 +163,7 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 
 	if isRow {
 		t.addRow(index)
-		t.Elapsed = entry.At
+		t.Elapsed = t.timeAfterRow(entry)
 	}
 	mayChangeResults := entry.Kind == Received && entry.Operation != protocol.Console
 	if entry.Kind == Closed || (mayChangeResults && !t.turnOpen) { // A webhook may be called after the turn.
@@ -187,11 +195,11 @@ func (t *Timeline) addRow(entry int) {
 	t.Rows++
 }
 
-func (t *Timeline) addExchanged(operation protocol.Operation) {
+func (t *Timeline) addExchanged(entry Entry) {
 	if t.TaskID == "" {
 		t.TaskID = t.exchanges.createdTaskID()
 	}
-	if operation == protocol.Subscribe && t.exchanges.latest[protocol.Subscribe].Over {
+	if exchange := t.exchanges.of(entry); entry.Operation == protocol.Subscribe && exchange != nil && exchange.Over {
 		t.abandonMatch()
 	}
 }

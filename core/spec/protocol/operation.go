@@ -148,6 +148,11 @@ func (op Operation) SendsMessage() bool { return op == Send || op == Stream }
 // IsStreaming reports whether the response is a series of frames.
 func (op Operation) IsStreaming() bool { return op == Stream || op == Subscribe }
 
+// BringsEvents reports whether the response tells of one task's progress.
+func (op Operation) BringsEvents() bool {
+	return op.SendsMessage() || op == GetTask || op == CancelTask || op == Subscribe || op == GetResult
+}
+
 // IsReadOnly reports whether the operation changes nothing, so that it is safe to repeat.
 func (op Operation) IsReadOnly() bool {
 	switch op {

@@ -71,7 +71,7 @@ func (c *Conversation) Tokens() (tokens int) {
 // continued first. Nil passes every run. It is cheap enough for each refresh of the window.
 func (h *History) Conversations(limit int, keep func(*run.Summary) bool) []Conversation {
 	found := h.runs.Conversations(limit, func(summary *run.Summary) bool {
-		return !summary.IsTeamStep() && (keep == nil || keep(summary))
+		return summary.IsConversational() && (keep == nil || keep(summary))
 	})
 
 	all := make([]Conversation, len(found))

@@ -36,6 +36,7 @@ var States = []timeline.State{
 	"working",
 	"submitted",
 	"unknown",
+	timeline.Answered,
 	timeline.Sending,
 	timeline.Reconnecting,
 	timeline.Connected,

@@ -110,6 +110,8 @@ type entryLine struct {
 	Operation string `json:"operation"`
 	Raw       string `json:"raw"`
 	Base64    []byte `json:"base64"`
+
+	Tap timeline.TapMarks `json:"tap"`
 }
 
 func (l entryLine) entry() (timeline.Entry, error) {
@@ -117,12 +119,13 @@ func (l entryLine) entry() (timeline.Entry, error) {
 		At:        time.Duration(l.Micros) * time.Microsecond,
 		Kind:      timeline.ParseKind(l.Kind),
 		Operation: protocol.OperationForMethod(l.Operation),
+		Tap:       l.Tap,
 		Raw:       l.Raw + string(l.Base64),
 	}
 
 	namesKnown := entry.Kind != 0 && entry.Operation.String() == l.Operation
 	timeOverflows := entry.At.Microseconds() != l.Micros
-	if !namesKnown || timeOverflows {
+	if !namesKnown || timeOverflows || !entry.Tap.IsValid() {
 		return entry, errors.New("it is not an entry of a run")
 	}
 

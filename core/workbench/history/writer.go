@@ -3,6 +3,7 @@ package history
 import (
 	"bufio"
 	"encoding/base64"
+	"encoding/json"
 	"iter"
 	"strconv"
 	"unicode/utf8"
@@ -34,15 +35,20 @@ func (w *entryWriter) write(entry timeline.Entry) error {
 	head = append(head, entry.Kind.String()...)
 	head = append(head, `","operation":"`...)
 	head = append(head, entry.Operation.String()...)
+	head = append(head, '"')
+	if entry.Tap != (timeline.TapMarks{}) {
+		marks, _ := json.Marshal(entry.Tap) // Numbers always encode.
+		head = append(append(head, `,"tap":`...), marks...)
+	}
 	_, _ = w.out.Write(head)
 
 	if w.suitsText(entry.Raw) {
-		_, _ = w.out.WriteString(`","raw":"`)
+		_, _ = w.out.WriteString(`,"raw":"`)
 		for piece := range w.escaped(entry.Raw) {
 			_, _ = w.out.WriteString(piece)
 		}
 	} else {
-		_, _ = w.out.WriteString(`","base64":"`)
+		_, _ = w.out.WriteString(`,"base64":"`)
 		w.writeBase64(entry.Raw)
 	}
 

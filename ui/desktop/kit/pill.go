@@ -31,6 +31,7 @@ var stateBadges = map[timeline.State]Badge{
 	timeline.Interrupted:                   {IconPaused, "Interrupted", theme.Warning},
 	timeline.Reconnecting:                  {IconWorking, "Reconnecting", theme.Warning},
 	timeline.Connected:                     {IconRing, "Connected", theme.Accent},
+	timeline.Answered:                      {IconStopped, "Answered", theme.Muted},
 	timeline.Disconnected:                  {IconStopped, "Disconnected", theme.Muted},
 	timeline.Queued:                        {IconRing, "Queued", theme.Muted},
 	timeline.Blocked:                       {IconStopped, "Blocked", theme.Warning},

@@ -34,7 +34,7 @@ func (a conversationActions) RunMenu(id run.ID) []kit.MenuItem { return a.shell.
 func (a conversationActions) ConversationMenu(id run.ID) []kit.MenuItem {
 	s := a.shell
 	c, found := s.bench.History.ConversationOf(id)
-	if !found || c.Runs[0].IsTeamStep() {
+	if !found || !c.Runs[0].IsConversational() {
 		return a.RunMenu(id)
 	}
 

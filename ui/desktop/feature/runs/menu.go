@@ -26,7 +26,7 @@ func (v *View) menu() []kit.MenuItem {
 		return items
 	}
 
-	if snapshot.Live && !snapshot.IsElsewhere {
+	if snapshot.Live && !snapshot.IsElsewhere && !v.Run.Setup.IsReadOnly() {
 		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.StopFollowing})
 	}
 	if !snapshot.Live {
@@ -34,7 +34,7 @@ func (v *View) menu() []kit.MenuItem {
 	}
 
 	hasUnfinishedTask := snapshot.TaskID != "" && !snapshot.State.Task().IsTerminal()
-	if hasUnfinishedTask && !snapshot.Live && !v.Run.Setup.IsImported() {
+	if hasUnfinishedTask && !snapshot.Live && !v.Run.Setup.IsReadOnly() {
 		items = append(items, kit.MenuItem{Label: "Check on the task", Action: v.Run.Resume})
 	}
 

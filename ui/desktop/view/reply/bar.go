@@ -100,7 +100,7 @@ func (b *Bar) Submit(evenUnfocused bool) bool {
 // so that the answer is still there if sending fails.
 func (b *Bar) CatchUp() {
 	snapshot := b.run.Snapshot()
-	if !snapshot.State.Task().IsWaiting() || b.run.IsReplay() || b.run.Setup.IsImported() {
+	if !snapshot.State.Task().IsWaiting() || b.run.IsReplay() || b.run.Setup.IsReadOnly() {
 		b.Hide()
 		return
 	}

@@ -101,7 +101,7 @@ func faultNotice(r *run.Run, snapshot run.Snapshot, remedies func(*run.Run, *fau
 	if failure == nil {
 		return nil
 	}
-	if r.IsReplay() || r.Setup.IsImported() {
+	if r.IsReplay() || r.Setup.IsReadOnly() {
 		return kit.ErrorNotice(failure)
 	}
 

@@ -1,0 +1,292 @@
+package recorder
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/serve/tap/relay"
+	"a2adesk/core/spec/protocol"
+)
+
+// call is one call on its way into the record.
+type call struct {
+	*relay.Call
+	plan  relay.Plan
+	queue *queue
+
+	// The relay sets each of these before it queues the item that says so.
+	response relay.Response
+	ending   relay.Ending
+	hasEnded atomic.Bool
+	// The queue's lock guards these.
+	isInHole bool
+	isMissed bool
+
+	// All the rest is the worker's.
+	agent *agent
+	task  *task
+	lane  uint16
+	// isFolded is set if the call's frames count for the task, rather than for the traffic alone.
+	isFolded bool
+	// repeatsLeft is how many of its next events the stream that it took over from has brought already.
+	repeatsLeft int
+	// request is masked.
+	request string
+
+	// credentials are the secrets in its headers and its query.
+	credentials []string
+	keeper      *secret.Keeper
+	stream      *secret.Stream
+	// held has the true frames that the stream has yet to release, since they may end with the start of a secret.
+	held   []timeline.Entry
+	heldAt time.Time
+
+	// exchange is masked, and is recorded when the call ends, or outlasts a write.
+	exchange  traffic.Exchange
+	isHeadDue bool
+	status    int
+	frames    int
+	// lastFrame is masked.
+	lastFrame timeline.Entry
+	lastAt    time.Time
+	hasHole   bool
+	// agentErr is the error that the call's last frame is, if any.
+	agentErr *fault.Fault
+}
+
+// entry returns one of the call's entries, in the role that the call has now.
+func (c *call) entry(kind timeline.Kind, at time.Time, raw string) timeline.Entry {
+	entry := timeline.Entry{At: max(at.Sub(c.task.run.Started()), 0), Kind: kind, Operation: c.Operation, Raw: raw}
+	entry.Tap.Lane = c.lane
+
+	if framing := c.Target.Framing(); framing != c.task.run.Setup().Target.Framing() {
+		entry.Tap.Framing = uint8(framing) + 1
+	}
+	if !c.isFolded {
+		entry.Tap.Role = timeline.Aside
+	}
+
+	return entry
+}
+
+func (c *call) addRequest() {
+	c.request = c.keeper.MaskSent(keeperKey, c.Body)
+	c.shareFoundSecrets()
+	c.task.add(c.entry(timeline.Sent, c.Started, c.request))
+
+	c.exchange = traffic.Exchange{
+		Title:   cmp.Or(c.Operation.String(), c.Method),
+		Kind:    c.Kind,
+		Started: c.Started,
+		Method:  c.Method,
+		URL:     c.maskedURL(),
+		Headers: c.maskedHeaders(c.Header),
+		Relayed: &traffic.Relayed{
+			CallerProcess: c.CallerProcess,
+			AgentProcess:  c.AgentProcess,
+			Injected:      c.plan.Injected,
+			IsMocked:      c.plan.IsMocked,
+		},
+	}
+	c.isHeadDue = true
+}
+
+// beginFolding lets a call that was set aside count for the task from now on.
+func (c *call) beginFolding() {
+	if c.isFolded {
+		return
+	}
+
+	c.isFolded = true
+
+	request := c.entry(timeline.Sent, c.lastAt, c.request)
+	request.Tap.Role = timeline.Copy
+	if c.Operation == protocol.Stream { // Its message must not start another turn.
+		request.Operation = protocol.Subscribe
+	}
+	if c.Operation != protocol.Send {
+		c.task.add(request)
+	}
+}
+
+// addHeadIfDue records the exchange as far as it has come, unless its end is about to be recorded.
+func (c *call) addHeadIfDue() {
+	if c.isHeadDue && !c.hasEnded.Load() {
+		c.addExchange()
+	}
+}
+
+func (c *call) addExchange() {
+	c.isHeadDue = false
+	c.task.add(c.entry(timeline.Exchanged, c.lastAt, timeline.EncodeRaw(&c.exchange)))
+}
+
+// noteTapsDoing gives a row to a fault that was injected, or to an answer that was mocked.
+func (c *call) noteTapsDoing() {
+	note := c.exchange.Relayed.Note()
+	if note == "" {
+		return
+	}
+
+	rule := timeline.RuleMocked
+	if c.plan.Injected != "" {
+		rule = timeline.RuleInjected
+	}
+
+	entry := c.entry(timeline.Noted, c.Started, timeline.EncodeRaw(new(rule.At("", note))))
+	entry.Tap.IsStaged = c.plan.Cuts || (c.plan.Reply != nil && len(c.plan.Reply.Frames) > 0)
+
+	c.addExchange()
+	c.task.add(entry)
+}
+
+func (c *call) addFinding(found finding.Finding) {
+	mask := c.mask()
+	found.Message = mask.Excerpt(found.Message)
+	found.Evidence = mask.Excerpt(found.Evidence)
+	found.Pointer = mask.Text(found.Pointer)
+
+	c.task.add(c.entry(timeline.Noted, c.lastAt, timeline.EncodeRaw(&found)))
+}
+
+func (c *call) takeNote(found finding.Finding) {
+	if c.plan.Reply == nil { // Otherwise the answer is not the agent's.
+		c.addFinding(found)
+	}
+}
+
+func (c *call) takeResponse() {
+	c.status = c.response.Status
+	c.exchange.Protocol = c.response.Protocol
+	c.exchange.Status = c.response.Status
+	c.exchange.ReplyHeaders = c.maskedHeaders(c.response.Header)
+	c.exchange.Timing.FirstByte = c.response.At.Sub(c.Started)
+
+	c.isHeadDue = true
+}
+
+func (c *call) takeFrames(at time.Time, frames []string) {
+	c.frames += len(frames)
+	c.exchange.Frames = c.frames
+	c.exchange.Timing.FirstByte = cmp.Or(c.exchange.Timing.FirstByte, at.Sub(c.Started))
+	c.learnSecretsOfFrames(frames)
+
+	wasHolding := len(c.held) > 0
+	entry := c.entry(timeline.Received, at, "")
+	entry.Tap.IsStaged = c.plan.Reply != nil
+
+	for _, frame := range frames {
+		c.exchange.Bytes += int64(len(frame))
+		entry.Raw = frame
+		c.held = append(c.held, entry)
+	}
+
+	ready := c.stream.Feed(frames)
+	c.release(ready)
+
+	if len(c.held) > 0 && (!wasHolding || len(ready) > 0) {
+		c.heldAt = c.task.worker.clock.Now()
+	}
+}
+
+// flush records the frames that are held.
+func (c *call) flush() {
+	if len(c.held) > 0 {
+		c.release(c.stream.Flush())
+	}
+}
+
+// release records the oldest of the frames that are held, given their masked copies.
+func (c *call) release(masked []string) {
+	if len(masked) == 0 {
+		return
+	}
+
+	entries := c.held[:len(masked)]
+
+	isMasked := false
+	for i := range entries {
+		isMasked = isMasked || entries[i].Raw != masked[i]
+		entries[i].Raw = masked[i]
+		entries[i].Tap.Role = timeline.Ordinary
+	}
+
+	c.task.receive(c, entries, isMasked)
+	c.lastFrame = entries[len(entries)-1]
+	c.held = slices.Delete(c.held, 0, len(entries))
+}
+
+func (c *call) takeHole(reason *fault.Fault) {
+	c.flush()
+	c.hasHole = true
+
+	hole := fault.New(reason.Code, "A part of the answer is missing here. %s", reason.Message).WithHint(reason.Hint)
+	c.task.add(c.entry(timeline.Gap, c.lastAt, timeline.EncodeRaw(c.maskedFault(hole))))
+}
+
+func (c *call) takeEnding() {
+	c.flush()
+	c.shareFoundSecrets()
+
+	failure := c.maskedFault(c.ending.Fault)
+	if note := c.exchange.Relayed.Note(); failure != nil && c.isStaged() && !strings.Contains(failure.Message, "tap") {
+		failure.Message += " (" + note + ")"
+	}
+
+	e := &c.exchange
+	e.Over = true
+	e.Timing.Total = c.ending.At.Sub(c.Started)
+	e.Trailers = c.maskedHeaders(c.ending.Trailer)
+	e.Error = traffic.ErrorIn(c.lastFrame.Raw)
+	if c.ending.Page != "" {
+		e.Page = c.keeper.MaskReceived(keeperKey, c.ending.Page)
+		e.Bytes = max(e.Bytes, int64(len(c.ending.Page)))
+	}
+	if failure != nil {
+		e.Fault = &fault.Fault{Code: failure.Code, Message: failure.Message, Hint: failure.Hint}
+	}
+
+	c.addExchange()
+	c.task.end(c, c.unshownFailure(failure))
+}
+
+func (c *call) isStaged() bool { return c.plan.Reply != nil || c.plan.Cuts || c.plan.Hangs }
+
+// unshownFailure returns what went wrong with the call, unless the row of its last frame says that already.
+func (c *call) unshownFailure(failure *fault.Fault) *fault.Fault {
+	if c.lastFrame.Kind == 0 || (failure == nil && c.exchange.Error == nil) {
+		return failure
+	}
+
+	if c.Operation.BringsEvents() {
+		c.agentErr = c.task.worker.decode(c, c.lastFrame.Raw).Fault
+	} else {
+		_, c.agentErr = protocol.ParseResult(c.lastFrame.Raw)
+	}
+
+	isFoldedAsRow := c.lastFrame.Tap.Role == timeline.Ordinary && !c.Operation.IsReadOnly()
+	if c.agentErr != nil && (isFoldedAsRow || !c.Operation.BringsEvents()) {
+		return nil
+	}
+
+	return cmp.Or(c.agentErr, failure)
+}
+
+// addFailureAside gives a row to a failure that does not end the turn. It does nothing with nil.
+func (c *call) addFailureAside(failure *fault.Fault) {
+	if failure == nil {
+		return
+	}
+
+	entry := c.entry(timeline.Closed, c.lastAt, timeline.EncodeRaw(failure))
+	entry.Tap.Role = timeline.Aside
+	c.task.add(entry)
+}
