@@ -29,7 +29,7 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 		reflect.TypeFor[output]():    "Result artifact tail chunks joined ended isDraft final doubt replay",
 		reflect.TypeFor[replay]():    "received remaining startLength",
 		reflect.TypeFor[exchanges](): "all latest",
-		reflect.TypeFor[Exchange]():  "Exchange Request At frames bytes",
+		reflect.TypeFor[Exchange]():  "Exchange Request At frames bytes operation lane",
 		reflect.TypeFor[seenEvents](): "replaying match set list remarks indexed turnStart incomplete " +
 			"lastStamp lastHash stampsShared trustedStamp lastWasEqual",
 	}

@@ -36,8 +36,8 @@ type call struct {
 	lane  uint16
 	// isFolded is set if the call's frames count for the task, rather than for the traffic alone.
 	isFolded bool
-	// repeatsLeft is how many of its next events the stream that it took over from has brought already.
-	repeatsLeft int
+	// repeats has the hashes of the events that it has yet to bring, of those that came on the stream it took over from.
+	repeats []uint64
 	// request is masked.
 	request string
 

@@ -73,7 +73,7 @@ func (s *streams) followerOf(c *call) *follower {
 
 // receive gives each of a call's masked frames its role, and records it.
 func (t *task) receive(c *call, entries []timeline.Entry, isMasked bool) {
-	isAlone := len(t.open) == 1 && c.isFolded && c.repeatsLeft == 0 && t.streams.settled.Kind == 0
+	isAlone := len(t.open) == 1 && c.isFolded && len(c.repeats) == 0 && t.streams.settled.Kind == 0
 	if isAlone && c.status < http.StatusBadRequest {
 		t.addMasked(entries, isMasked)
 		return
@@ -114,18 +114,24 @@ func (t *task) roleOf(c *call, entry timeline.Entry) timeline.Role {
 
 // lead reports whether the leader's event is new. It is not while the leader catches up with the one before it.
 func (t *task) lead(c *call, event *protocol.Event) bool {
-	if c.repeatsLeft > 0 {
-		if event.Kind != protocol.TaskEvent {
-			c.repeatsLeft--
-		}
+	if event.Kind == protocol.TaskEvent {
+		return len(c.repeats) == 0 || event.Status.State.IsSettled()
+	}
+
+	hash := hashOf(event)
+	if i := slices.Index(c.repeats, hash); i >= 0 {
+		c.repeats = c.repeats[i+1:]
 		return false
 	}
 
-	if event.Kind != protocol.TaskEvent && len(t.streams.followers) > 0 {
-		hash := hashOf(event)
-		for _, f := range t.streams.followers {
-			f.led = appendHash(f.led, hash)
-		}
+	if len(c.repeats) > 0 { // The two streams do not meet, so something may lie between them.
+		c.repeats = nil
+		c.isFolded = false
+		c.beginFolding()
+	}
+
+	for _, f := range t.streams.followers {
+		f.led = appendHash(f.led, hash)
 	}
 
 	return true
@@ -247,7 +253,7 @@ func (t *task) promote(f *follower) {
 		f.call.beginFolding() // As for any new subscription, the fold drops what it can tell to be a repeat.
 	}
 
-	f.call.repeatsLeft = max(-ahead, 0)
+	f.call.repeats = f.led[len(f.led)-max(-ahead, 0):]
 	if t.timeline.Settled() {
 		return
 	}
@@ -276,6 +282,10 @@ func (f *follower) hear(entry timeline.Entry, hash uint64) {
 // lead returns by how many events the follower is ahead of the leader, which is negative if it is behind. It lays
 // the two lists over each other where the most events agree.
 func (f *follower) lead() (ahead int, isAligned bool) {
+	if len(f.heard) == 0 { // Its first event will show where it is.
+		return -len(f.led), len(f.led) > 0
+	}
+
 	longest := 0
 	for shift := 1 - len(f.heard); shift < len(f.led); shift++ {
 		led := f.led[max(shift, 0):]
