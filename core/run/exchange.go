@@ -61,6 +61,8 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 		return outcome
 	}
 
+	call.Trace = r.currentTraceHeaders()
+
 	request, err := r.Target().Encode(call)
 	if err != nil {
 		outcome.err = fault.From(err)

@@ -148,7 +148,7 @@ func (m *Manager) secrets() *secret.Keeper { return &m.client.Traffic.Secrets }
 
 // Start sends a message as a new run, in the background. The listener may be nil.
 func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
-	setup = setup.withSettingsOf(out)
+	setup = setup.withSettingsOf(out).withTrace()
 	if m.isQuiet() {
 		r := m.newQuietRun(setup, out)
 		r.send(out, noQuestion)
@@ -169,6 +169,7 @@ func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
 // Attach follows a task that was started elsewhere, as a new run. It subscribes if the delivery is a
 // stream, and otherwise polls.
 func (m *Manager) Attach(setup Setup, taskID string, listener Listener) *Run {
+	setup = setup.withTrace()
 	setup.TaskID = taskID
 	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 

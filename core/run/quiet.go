@@ -41,7 +41,7 @@ func (m *Manager) newQuietRun(setup Setup, out Outgoing) *Run {
 // a quick task.
 func (m *Manager) runQuietly(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
 	setup.isAwaited = true
-	r := m.newQuietRun(setup.withSettingsOf(out), out)
+	r := m.newQuietRun(setup.withSettingsOf(out).withTrace(), out)
 
 	var turn func()
 	r.takeTurn = func(started func()) { turn = started }

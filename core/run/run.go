@@ -12,6 +12,7 @@ import (
 
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
@@ -83,6 +84,8 @@ type Run struct {
 	// turn is nil unless this process is following the run.
 	turn     *turn
 	lastSent sentMessage
+	// traceHeaders are those of that message.
+	traceHeaders tracecontext.Headers
 	// written is masked.
 	written []Written
 	// lastSentNeedsSignIn is set if that message was refused for lack of credentials.

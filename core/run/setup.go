@@ -81,7 +81,7 @@ type Setup struct {
 	Team             TeamLink `json:"team,omitzero"`
 	// Tap is the id of the tap that recorded the run, if another program made its calls.
 	Tap string `json:"tap,omitempty"`
-	// Trace is where the run's calls stand in a trace. If it is zero when the run starts, the run heads a new one.
+	// Trace is where the run's calls stand in a trace. A step has its team's, and any other run a new one.
 	Trace tracecontext.Sender `json:"trace,omitzero"`
 	// Imported is when the run was imported, if it was recorded elsewhere.
 	Imported time.Time `json:"imported,omitzero"`

@@ -70,6 +70,7 @@ func (r *Run) send(out Outgoing, questionEntry int) {
 	out.Message.ID = uuid.NewString()
 	out.Message.FromUser = true
 	r.noteWritten(out, questionEntry == noQuestion)
+	r.beginCall()
 
 	r.mu.Lock()
 	r.lastSent = sentMessage{Outgoing: out, questionEntry: questionEntry}

@@ -48,6 +48,7 @@ type pendingMessage struct {
 // newPendingMessage links a prepared message to its step. The caller holds the lock.
 func (r *Run) newPendingMessage(index int, prepared request.Prepared, isFollowUp bool) pendingMessage {
 	j := &r.record.Jobs[index]
+	prepared.Setup.Trace = r.record.Trace
 	prepared.Setup.Team = run.TeamLink{
 		Run:      r.ID,
 		Step:     j.ID,

@@ -15,6 +15,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -141,6 +142,8 @@ type Order struct {
 	Roster      Roster
 	// Metadata is JSON to send with every message, or empty.
 	Metadata string
+	// Trace is set for a request that the team is serving. Otherwise the run heads a new trace.
+	Trace tracecontext.Sender
 }
 
 // Start checks a plan, and carries it out in the background. It may compile and validate schemas.
@@ -168,6 +171,8 @@ func (m *Manager) Start(order Order) (*Run, error) {
 	if writtenRequest != order.Request {
 		rec.WrittenRequest = writtenRequest
 	}
+
+	rec.Trace = cmp.Or(order.Trace, tracecontext.NewSender(cmp.Or(order.Team, "Team")))
 
 	plan := order.withInputIndex()
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
@@ -34,6 +35,8 @@ type record struct {
 	Planned  time.Duration `json:"planned"`
 	Jobs     []job         `json:"jobs"`
 	Canceled bool          `json:"canceled,omitempty"`
+	// Trace is that of all the steps.
+	Trace tracecontext.Sender `json:"trace,omitzero"`
 
 	indexByID map[string]int
 	// dependencies holds, for each job, the indexes of the jobs that it needs.

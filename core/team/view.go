@@ -1,9 +1,9 @@
 package team
 
 import (
-	"slices"
 	"time"
 
+	"a2adesk/core/base/critical"
 	"a2adesk/core/run/timeline"
 )
 
@@ -109,43 +109,37 @@ func (v *View) Count(test func(*Progress) bool) int {
 // SlowestPath returns the chain of steps that determined the run's length, and the time that was spent outside them.
 // That leaves out the user's time, which is each step's Waited.
 func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
-	candidates := make([]int, len(v.Steps))
-	for i := range candidates {
-		candidates[i] = i
+	all := make([]int, len(v.Steps))
+	for i := range all {
+		all[i] = i
 	}
+
+	end := func(step *Progress) time.Duration { return step.End }
+	waitedFor := func(step *Progress) []*Progress { return v.begunAmong(step.DependsOn, map[int]bool{}) }
+	path = critical.Path(v.begunAmong(all, map[int]bool{}), end, waitedFor)
 
 	orchestration = v.Elapsed
-	for {
-		last := v.lastToEnd(candidates, map[int]bool{})
-		if last == nil {
-			slices.Reverse(path)
-			return path, max(orchestration, 0)
-		}
-
-		path = append(path, last)
-		orchestration -= last.Worked() + last.Waited
-		candidates = last.DependsOn
+	for _, step := range path {
+		orchestration -= step.Worked() + step.Waited
 	}
+
+	return path, max(orchestration, 0)
 }
 
-// lastToEnd returns the step that ended last among those at some indexes, or nil if none began.
-// In place of a step that never began, it considers the steps that that one waited for.
-func (v *View) lastToEnd(indexes []int, visited map[int]bool) *Progress {
-	var last *Progress
+// begunAmong returns the steps at some indexes. In place of one that never began, it gives those that it waited for.
+func (v *View) begunAmong(indexes []int, visited map[int]bool) []*Progress {
+	var begun []*Progress
 	for _, i := range indexes {
 		step := &v.Steps[i]
-		if !step.Begun && !visited[i] {
-			visited[i] = true
-			step = v.lastToEnd(step.DependsOn, visited)
-		}
 
-		if step == nil || !step.Begun {
-			continue
-		}
-		if last == nil || step.End > last.End {
-			last = step
+		switch {
+		case step.Begun:
+			begun = append(begun, step)
+		case !visited[i]:
+			visited[i] = true
+			begun = append(begun, v.begunAmong(step.DependsOn, visited)...)
 		}
 	}
 
-	return last
+	return begun
 }

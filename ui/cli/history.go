@@ -25,6 +25,8 @@ func newHistoryGroup(app *app) *cobra.Command {
 		newHistoryShowCommand(app),
 		newHistorySearchCommand(app),
 		newHistoryTrafficCommand(app),
+		newHistoryTracesCommand(app),
+		newHistoryTraceCommand(app),
 		newHistorySuiteCommand(app),
 		newHistoryCodeCommand(app),
 		newHistoryCompareCommand(app),

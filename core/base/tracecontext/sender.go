@@ -106,6 +106,13 @@ type Headers struct {
 	State  string
 }
 
+// Each visits the headers that are to be sent.
+func (h Headers) Each(yield func(name, value string) bool) {
+	if h.Parent != "" && yield(ParentHeader, h.Parent) && h.State != "" {
+		yield(StateHeader, h.State)
+	}
+}
+
 // NewCall returns the headers of a call with a new span id.
 func (s Sender) NewCall() Headers {
 	if s.TraceID == "" {

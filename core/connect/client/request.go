@@ -81,7 +81,7 @@ func (t Target) Encode(call protocol.Call) (Request, error) {
 	case card.WebSocket:
 		kind = traffic.WebSocket
 		route.Method = http.MethodGet
-		route.Body, err = call.JSONRPC(uuid.NewString(), t.Dialect(), t.Tenant)
+		route.Body, err = call.WebSocket(uuid.NewString(), t.Dialect(), t.Tenant)
 	default:
 		route.Body, err = call.JSONRPC(uuid.NewString(), t.Dialect(), t.Tenant)
 	}
@@ -134,6 +134,12 @@ func (t Target) headers(call protocol.Call) http.Header {
 	default:
 		header.Set("Content-Type", "application/json")
 		header.Set("Accept", "application/json")
+	}
+
+	if t.Binding != card.WebSocket { // Its handshake is shared with other calls.
+		for name, value := range call.Trace.Each {
+			header.Set(name, value)
+		}
 	}
 
 	dialect := t.Dialect()

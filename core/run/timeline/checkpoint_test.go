@@ -22,7 +22,7 @@ import (
 // A new field must go into the checkpoint, and into anyEntry if it takes a new sort of entry to set it.
 func TestTheCheckpointKnowsEveryField(t *testing.T) {
 	fields := map[reflect.Type]string{
-		reflect.TypeFor[Timeline](): "Totals Findings ReturnImmediately AnsweredQuestion rows results said turns exchanges seen outcome news " +
+		reflect.TypeFor[Timeline](): "Totals Findings ReturnImmediately AnsweredQuestion rows results said turns exchanges spans seen outcome news " +
 			"doubt hasStoredAnswer copyLags hasReadHistory saidFinal " +
 			"turnOpen isConsole inGap awaitingAgent repliedWithMessage awaitsStreamEnd continuedTaskID questionGuessed turnEvents",
 		reflect.TypeFor[results]():   "outputs byID unnamed chunked joined",

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -82,9 +83,17 @@ func (n *node) describe() {
 		IsMocked:    n.Relayed.IsMocked,
 	}
 
+	if next := n.turn + 1; next < len(n.spans) {
+		n.call.nextEntry = n.spans[next].Entry
+	}
 	if n.sentAs != nil {
 		n.call.SenderRun = n.sentAs.id
 	}
+	if n.isOurs() && n.spanID() != "" && cmp.Or(n.sentAs, n).spanID() == n.spanID() {
+		n.call.ownsSpanID = true
+		n.call.servedSpanID = strings.TrimPrefix(n.Mark.For, tracecontext.UnknownSpan)
+	}
+
 	if n.parent == nil {
 		return
 	}

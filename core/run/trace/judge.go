@@ -1,11 +1,13 @@
 package trace
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/run"
 )
 
 // MaxHops is how many calls long a chain may be.
@@ -82,4 +84,28 @@ func (c *Call) addFinding(rule finding.Rule, problem string, chain []*Call) {
 	}
 
 	c.Findings = append(c.Findings, rule.At("", message))
+}
+
+// AddRunFindings gives each call the findings of its run too, such as its caller's flaws. It opens every run, so it is
+// for a trace that is about to be printed or exported, and that nothing else has yet.
+func (t *Trace) AddRunFindings(ctx context.Context, runs *run.Manager) error {
+	for _, call := range t.Calls {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+
+		opened, err := runs.Open(call.Run)
+		if err != nil {
+			return err
+		}
+
+		for _, found := range opened.Findings() {
+			if found.Entry >= call.Entry && (call.nextEntry == 0 || found.Entry < call.nextEntry) {
+				call.Findings = append(call.Findings, found.Finding)
+			}
+		}
+		finding.Sort(call.Findings)
+	}
+
+	return nil
 }

@@ -96,7 +96,7 @@ func (t *Trace) appendSlowestPath(path, calls []*Call) []*Call {
 
 // awaitedChildren leaves out the calls that went on after their caller had finished its work.
 func (t *Trace) awaitedChildren(call *Call) []*Call {
-	if isFailure(call.State) || call.State.Active() {
+	if call.HasFailed() || call.State.Active() {
 		return call.Children
 	}
 

@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"slices"
 	"time"
 
 	"a2adesk/core/base/finding"
@@ -84,6 +85,29 @@ type Call struct {
 	IsMocked bool
 	// Findings are those that only the trace shows, such as a cycle. The others are the run's.
 	Findings []finding.Finding
+
+	// nextEntry is that of the run's next call, or zero if this is its last.
+	nextEntry int
+	// ownsSpanID is set if we made up the span id in the call's traceparent, and have the record of that.
+	ownsSpanID bool
+	// servedSpanID is that of the call which one of our served teams made this one for.
+	servedSpanID string
+}
+
+// HasFailed reports whether the call has ended without doing what was asked.
+func (c *Call) HasFailed() bool { return isFailure(c.State) }
+
+// Marks say what a tap did to the call, so that it is not taken for the agent's doing.
+func (c *Call) Marks() []string {
+	var marks []string
+	if c.Injected != "" {
+		marks = append(marks, "injected: "+c.Injected)
+	}
+	if c.IsMocked {
+		marks = append(marks, "mocked")
+	}
+
+	return marks
 }
 
 // IsCertain reports whether the call's trace id leaves no doubt about its parent.
@@ -114,4 +138,53 @@ type Trace struct {
 	IsOpen bool
 	// SlowestPath leads from a call that heads the trace through the calls that its end waited for.
 	SlowestPath []*Call
+}
+
+// CalledAgents is Agents without those that only made calls.
+func (t *Trace) CalledAgents() []string {
+	var agents []string
+	for _, call := range t.Calls {
+		if !slices.Contains(agents, call.Agent) {
+			agents = append(agents, call.Agent)
+		}
+	}
+
+	return agents
+}
+
+// State returns that of a call which is open, or else of a head that failed for good, or else of the last head.
+func (t *Trace) State() timeline.State {
+	lastHeads := map[string]*Call{}
+
+	var last *Call
+	for _, call := range t.Calls {
+		if call.IsOpen {
+			return call.State
+		}
+		if call.Parent == nil {
+			lastHeads[call.Agent] = call
+			last = call
+		}
+	}
+
+	for _, call := range t.Calls {
+		if call.HasFailed() && lastHeads[call.Agent] == call {
+			return call.State
+		}
+	}
+
+	return last.State
+}
+
+// Marks has "injected" if a tap injected a fault into any call, and "mocked" if it answered any.
+func (t *Trace) Marks() []string {
+	var marks []string
+	if slices.ContainsFunc(t.Calls, func(call *Call) bool { return call.Injected != "" }) {
+		marks = append(marks, "injected")
+	}
+	if slices.ContainsFunc(t.Calls, func(call *Call) bool { return call.IsMocked }) {
+		marks = append(marks, "mocked")
+	}
+
+	return marks
 }

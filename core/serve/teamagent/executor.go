@@ -13,6 +13,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
@@ -67,7 +68,7 @@ func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext)
 		if t == nil {
 			out.send(a2a.NewSubmittedTask(request, request.Message))
 
-			r, err := e.startRun(ctx, message)
+			r, err := e.startRun(ctx, message, e.traceOf(request))
 			if err != nil {
 				out.sendStatus(a2a.TaskStateRejected, protocol.Part{Content: describeFault(err)})
 				return
@@ -93,7 +94,9 @@ func describeFault(err error) string {
 	return strings.Join(lines, "\n")
 }
 
-func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*team.Run, error) {
+func (e *executor) startRun(
+	ctx context.Context, message *protocol.Message, trace tracecontext.Sender,
+) (*team.Run, error) {
 	metadata, err := e.forwardedMetadata(message)
 	if err != nil {
 		return nil, err
@@ -116,7 +119,16 @@ func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*te
 		Environment: e.environment,
 		Roster:      roster,
 		Metadata:    metadata,
+		Trace:       trace,
 	})
+}
+
+// traceOf continues the trace of the call that the team is serving.
+func (e *executor) traceOf(request *a2asrv.ExecutorContext) tracecontext.Sender {
+	parents, _ := request.ServiceParams.Get(tracecontext.ParentHeader)
+	states, _ := request.ServiceParams.Get(tracecontext.StateHeader)
+
+	return tracecontext.SenderFor(e.team.Name, strings.Join(parents, ","), strings.Join(states, ","))
 }
 
 // forwardedMetadata returns the metadata for the members' messages, which adds this team to those that a

@@ -7,10 +7,14 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/frozen"
+	"a2adesk/core/base/tracecontext"
 )
 
 // Call is one request, independent of version and binding.
 type Call struct {
+	// Trace is sent as headers, or as what stands in for them.
+	Trace tracecontext.Headers
+
 	Operation Operation
 	// Message, RequestMetadata and ReturnImmediately are for sending; TaskID is for the other operations.
 	Message Message
@@ -47,8 +51,14 @@ type TaskFilter struct {
 	Artifacts bool
 }
 
-// JSONRPC encodes the call as a JSON-RPC request, which the WebSocket binding also uses.
+// JSONRPC encodes the call as a JSON-RPC request.
 func (c Call) JSONRPC(id string, version Version, tenant string) (string, error) {
+	c.Trace = tracecontext.Headers{}
+	return c.WebSocket(id, version, tenant)
+}
+
+// WebSocket is JSONRPC with the call's own headers in the request.
+func (c Call) WebSocket(id string, version Version, tenant string) (string, error) {
 	method := c.Operation.jsonRPCMethod(version)
 	if method == "" {
 		return "", unsupportedError("A2A "+string(version), c.Operation)
@@ -60,6 +70,14 @@ func (c Call) JSONRPC(id string, version Version, tenant string) (string, error)
 	e.writeString("id", id)
 	e.writeString("method", method)
 	c.writeParams(&e, "params", tenant)
+
+	if c.Trace.Parent != "" {
+		e.beginObject(ServiceParams)
+		for name, value := range c.Trace.Each {
+			e.writeString(name, value)
+		}
+		e.endObject()
+	}
 	e.endObject()
 	return frozen.String(e.out), nil
 }
