@@ -111,6 +111,9 @@ func (d *Decoder) DecodeRequest(request string) *Message {
 	return fields.Message
 }
 
+// RequestFindings returns the flaws that the last DecodeRequest met.
+func (d *Decoder) RequestFindings() []finding.Finding { return d.findings }
+
 func (d *Decoder) reset(text string) {
 	d.json.Reset(text)
 	d.findings = nil

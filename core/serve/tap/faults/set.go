@@ -108,7 +108,7 @@ func (s *subject) skill() string {
 	s.isSkillRead = true
 
 	if request := sent.Read(s.Target, s.Body); request != nil {
-		if skill, _ := request.Skill(s.Agent.Card); skill != nil {
+		if skill := request.Skill(s.Agent.Card, sent.UseRouter); skill != nil {
 			s.skillID = skill.ID
 		}
 	}

@@ -1,11 +1,12 @@
-// Package sent reads what a caller has sent: its message, the skill that this is for, and what it says.
+// Package sent reads what a caller has sent: its message, and the skill that this is for.
 package sent
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+	"sync"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/spec/card"
@@ -15,19 +16,37 @@ import (
 // Request is a message with what went beside it.
 type Request struct {
 	protocol.Message
+	// Role is the message's, as it was written.
+	Role string
+	// Findings are the flaws that the decoder met in the message.
+	Findings []finding.Finding
+
 	// RequestMetadata is a JSON object, or empty.
 	RequestMetadata string
 	// Constraints is JSON, and only a site agent has it.
 	Constraints string
 	// ReturnsImmediately is set if the caller does not wait for the task.
 	ReturnsImmediately bool
+	HasWebhook         bool
 	// OwnTaskID is the task's id in 0.1, where the caller chooses it. The message's TaskID is then empty.
 	OwnTaskID string
 }
 
-// Read reads the body of a call that sends a message. It returns nil if there is no message in it.
+// buffers are kept between requests.
+type buffers struct {
+	decoder protocol.Decoder
+	json    jsondoc.Reader
+}
+
+var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
+
+// Read reads the body of a call that sends a message. It returns nil if that is not JSON, or has no message.
 func Read(target client.Target, body string) *Request {
-	message := target.Decoder().DecodeRequest(body)
+	r := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(r)
+
+	r.decoder.Framing = target.Framing()
+	message := r.decoder.DecodeRequest(body)
 	if message == nil {
 		return nil
 	}
@@ -37,19 +56,45 @@ func Read(target client.Target, body string) *Request {
 		request.readSite(body)
 		return request
 	}
+	request.Findings = r.decoder.RequestFindings()
 
-	var reader jsondoc.Reader
-	reader.Reset(body)
-	request.readParams(&reader, target.Framing() != protocol.Enveloped, target.Dialect())
+	r.json.Reset(body)
+	if target.Framing() == protocol.Enveloped {
+		within(&r.json, "params", func() { request.readParams(&r.json) })
+	} else {
+		request.readParams(&r.json)
+	}
 
-	if reader.Finish() != nil {
+	if r.json.Finish() != nil {
 		return nil
+	}
+
+	if target.Dialect() == protocol.V01 {
+		request.TaskID = ""
+	} else {
+		request.OwnTaskID = ""
 	}
 	return request
 }
 
-// readParams reads the members beside the message. In an envelope, they are those of its params.
-func (r *Request) readParams(reader *jsondoc.Reader, isParams bool, version protocol.Version) {
+// within reads the next value, and has read take the value of one of its members.
+func within(reader *jsondoc.Reader, name string, read func()) {
+	if reader.Peek() != jsondoc.Object {
+		reader.Raw()
+		return
+	}
+
+	for key := range reader.Members {
+		if key == name {
+			read()
+		} else {
+			reader.Raw()
+		}
+	}
+}
+
+// readParams reads what the decoder leaves out.
+func (r *Request) readParams(reader *jsondoc.Reader) {
 	if reader.Peek() != jsondoc.Object {
 		reader.Raw()
 		return
@@ -57,17 +102,15 @@ func (r *Request) readParams(reader *jsondoc.Reader, isParams bool, version prot
 
 	for key := range reader.Members {
 		switch {
-		case !isParams && key == "params":
-			r.readParams(reader, true, version)
-		case !isParams:
-			reader.Raw()
+		case key == "message":
+			within(reader, "role", func() { r.Role = reader.Text() })
 		case key == "metadata" && reader.Peek() == jsondoc.Object:
 			r.RequestMetadata = reader.Raw()
 		case key == "configuration":
-			r.ReturnsImmediately = returnsImmediately(reader.Value())
-		case key == "id" && version == protocol.V01:
+			r.readConfiguration(reader.Value())
+		case key == "id":
 			r.OwnTaskID = reader.Text()
-		case key == "sessionId" && version == protocol.V01:
+		case key == "sessionId":
 			r.ContextID = reader.Text()
 		default:
 			reader.Raw()
@@ -75,9 +118,17 @@ func (r *Request) readParams(reader *jsondoc.Reader, isParams bool, version prot
 	}
 }
 
-func returnsImmediately(configuration *jsondoc.Value) bool {
-	flag := cmp.Or(configuration.Get("returnImmediately"), configuration.Get("return_immediately"))
-	return flag.IsTrue() || configuration.Get("blocking").IsFalse()
+func (r *Request) readConfiguration(configuration *jsondoc.Value) {
+	for key, value := range configuration.EachMember {
+		switch jsondoc.CamelCase(key) {
+		case "returnImmediately":
+			r.ReturnsImmediately = value.IsTrue()
+		case "blocking":
+			r.ReturnsImmediately = value.IsFalse()
+		case "taskPushNotificationConfig", "pushNotificationConfig", "pushNotification":
+			r.HasWebhook = value.Len() > 0
+		}
+	}
 }
 
 // readSite reads a site agent's task as protocol.SiteBody writes it.
@@ -94,17 +145,18 @@ func (r *Request) readSite(body string) {
 }
 
 // DataParts returns the parts that hold data.
-func (r *Request) DataParts() []protocol.Part {
-	isOther := func(part protocol.Part) bool { return part.Kind != protocol.DataPart }
-	if !slices.ContainsFunc(r.Parts, func(part protocol.Part) bool { return !isOther(part) }) {
-		return nil
+func (r *Request) DataParts() (parts []protocol.Part) {
+	for _, part := range r.Parts {
+		if part.Kind == protocol.DataPart {
+			parts = append(parts, part)
+		}
 	}
 
-	return slices.DeleteFunc(slices.Clone(r.Parts), isOther)
+	return parts
 }
 
-// namedSkill returns the id that the message's metadata, or else the request's, gives for the skill.
-func (r *Request) namedSkill() string {
+// NamedSkill returns the id that the message's metadata, or else the request's, gives for the skill.
+func (r *Request) NamedSkill() string {
 	for _, text := range []string{r.Metadata, r.RequestMetadata} {
 		if !strings.Contains(text, "skill") {
 			continue

@@ -12,35 +12,46 @@ import (
 // maxRoutedBytes is how much of a text the router reads, since a fault's rule makes the call wait for it.
 const maxRoutedBytes = 1000
 
+// Routing says whether a skill may be guessed from a message's words, which is slow and may be wrong.
+type Routing bool
+
+// The two choices.
+const (
+	UseRouter Routing = true
+	NoRouter  Routing = false
+)
+
 // Skill returns the skill that a request is for, or nil if that cannot be told. The protocol has no field for it, so
 // it is the first of these: the skill that the metadata names, the card's only skill, the only one that takes the
 // data's media type, the only one whose schema accepts the data, and the only one that the router picks for the text.
-// The last two are guesses.
-func (r *Request) Skill(c *card.Card) (skill *card.Skill, isGuess bool) {
-	if id := r.namedSkill(); id != "" {
-		return c.Skill(id), false
+func (r *Request) Skill(c *card.Card, routing Routing) *card.Skill {
+	if id := r.NamedSkill(); id != "" {
+		return c.Skill(id)
 	}
 	if len(c.Skills) == 1 {
-		return &c.Skills[0], false
+		return &c.Skills[0]
 	}
 	if r.TaskID != "" { // An answer to a question says nothing about the task's skill.
-		return nil, false
+		return nil
 	}
 
 	var accepting []*card.Skill
 	if data := r.DataParts(); data != nil {
 		labelled := skillsWith(c, func(s *card.Skill) bool { return takesMediaType(s, data[0].MediaType) })
 		if len(labelled) == 1 {
-			return labelled[0], false
+			return labelled[0]
 		}
 
 		accepting = skillsAccepting(c, data[0])
 	}
 	if len(accepting) == 1 {
-		return accepting[0], true
+		return accepting[0]
 	}
 
-	return r.routedSkill(c, accepting), true
+	if routing == NoRouter {
+		return nil
+	}
+	return r.routedSkill(c, accepting)
 }
 
 func skillsWith(c *card.Card, test func(*card.Skill) bool) (skills []*card.Skill) {
