@@ -4,13 +4,13 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/transport"
+	"a2adesk/core/spec/protocol"
 )
 
 // maxBacklogBytes is how much may wait for a call's reader before the socket stops being read.
@@ -121,25 +121,16 @@ func (c *socketConn) findCall(id string) *socketCall {
 // dispatch passes a frame to its call, and ignores any notification but the end of a stream. Any other frame
 // with no id goes to the newest call, so that it is seen.
 func (c *socketConn) dispatch(frame string) {
-	id := gjson.Get(frame, "id")
-	notification := ""
-	if id.Type == gjson.Null {
-		notification = gjson.Get(frame, "method").Str
-	}
-
-	isStreamEnd := notification == "ws/StreamEnd"
-	if isStreamEnd {
-		id = gjson.Get(frame, "params.id")
-	} else if notification != "" {
+	read := protocol.ReadSocketFrame(frame)
+	isStreamEnd := read.Notification == protocol.StreamEnd
+	if read.Notification != "" && !isStreamEnd {
 		return
 	}
 
-	isError := strings.Contains(frame, `"error"`) && gjson.Get(frame, "error").Type != gjson.Null
-
 	c.update(func() {
-		call := c.findCall(id.String())
+		call := c.findCall(read.ID)
 		isOnlyReply := call != nil && !call.isStream
-		if call == nil && id.Type == gjson.Null && len(c.calls) > 0 {
+		if call == nil && !read.HasID && len(c.calls) > 0 {
 			call = c.calls[len(c.calls)-1]
 		}
 		if call == nil {
@@ -154,7 +145,7 @@ func (c *socketConn) dispatch(frame string) {
 			call.frames = append(call.frames, frame)
 			call.bytes += len(frame)
 		}
-		if isStreamEnd || isError || isOnlyReply {
+		if isStreamEnd || read.IsError || isOnlyReply {
 			call.done = true
 		}
 	})
@@ -239,5 +230,5 @@ func (c *socketConn) takeFrames(
 
 func (c *socketConn) cancelStream(id gjson.Result) {
 	// If this fails, the stream has ended anyway.
-	_ = c.socket.Write(`{"jsonrpc":"2.0","method":"ws/CancelStream","params":{"id":` + id.Raw + `}}`)
+	_ = c.socket.Write(protocol.SocketNotification(protocol.CancelStream, id.Raw))
 }

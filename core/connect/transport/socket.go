@@ -158,25 +158,32 @@ func (s *Socket) explainRead(err error) *fault.Fault {
 	}
 
 	if closeErr, ok := errors.AsType[*websocket.CloseError](err); ok {
-		switch closeErr.Code {
-		case websocket.CloseNormalClosure, websocket.CloseNoStatusReceived:
-			return ErrClosed
-		case websocket.CloseAbnormalClosure:
-			return Explain(s.address, io.EOF)
-		case closeUnauthenticated:
-			failure := s.closedFault(fault.SignInNeeded, "it wants new credentials", closeErr)
-			failure.InFlight = true
-			return failure
-		case closeVersionNotSupported:
-			return s.closedFault(protocol.VersionNotSupported, "it does not speak this A2A version", closeErr)
-		}
+		return ExplainClose(s.address, closeErr)
 	}
 
 	return Explain(s.address, err)
 }
 
-func (s *Socket) closedFault(code fault.Code, reason string, closeErr *websocket.CloseError) *fault.Fault {
-	return fault.New(code, "%s closed the WebSocket, as %s", s.address.Host, reason).WithDetails(closeErr.Error())
+// ExplainClose returns the fault of a call that was open when the agent closed its WebSocket.
+func ExplainClose(address *url.URL, closeErr *websocket.CloseError) *fault.Fault {
+	closedFault := func(code fault.Code, reason string) *fault.Fault {
+		return fault.New(code, "%s closed the WebSocket, as %s", address.Host, reason).WithDetails(closeErr.Error())
+	}
+
+	switch closeErr.Code {
+	case websocket.CloseNormalClosure, websocket.CloseNoStatusReceived:
+		return ErrClosed
+	case websocket.CloseAbnormalClosure:
+		return Explain(address, io.EOF)
+	case closeUnauthenticated:
+		failure := closedFault(fault.SignInNeeded, "it wants new credentials")
+		failure.InFlight = true
+		return failure
+	case closeVersionNotSupported:
+		return closedFault(protocol.VersionNotSupported, "it does not speak this A2A version")
+	default:
+		return Explain(address, closeErr)
+	}
 }
 
 // Close sends a close message and closes the connection. Any goroutine may call it, more than once.

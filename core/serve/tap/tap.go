@@ -44,6 +44,8 @@ func (t *Tap) Add(agent relay.Agent, listen host.ListenConfig) (*relay.Relay, er
 	agent.Name = UnusedName(agent.Name, func(name string) bool { return t.Relay(name) != nil })
 
 	options := relay.Options{ListenConfig: listen, Client: t.runs.Client(), Director: t, Observer: t}
+	options.HasMocks = func() bool { return t.mocks.Load() != nil }
+
 	added, err := relay.Listen(&agent, options)
 	if err != nil {
 		return nil, err

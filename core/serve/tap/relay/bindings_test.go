@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 
 	"a2adesk/core/connect/client"
-	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/hosttest"
 )
@@ -40,9 +39,6 @@ func (p *tap) forEachTarget(t *testing.T, test func(*testing.T, client.Target)) 
 	}
 
 	for _, target := range targets {
-		if target.Binding == card.WebSocket {
-			continue
-		}
 		t.Run(target.Title(), func(t *testing.T) { test(t, target) })
 	}
 }
@@ -69,15 +65,15 @@ func TestEveryInterfaceIsObservedAsOurClientReadsIt(t *testing.T) {
 			if got.ending.Fault != nil || got.holes != nil || strings.Contains(got.URL, p.URL) {
 				t.Errorf("%s to %s ended with %v, and holes %v", call.Operation, got.URL, got.ending.Fault, got.holes)
 			}
-			if call.Operation.SendsMessage() && target.Decoder().DecodeRequest(got.Body).Text() != "hello" {
+			if call.Operation.SendsMessage() && target.Decoder().DecodeRequest(got.Body).Text() != "task" {
 				t.Errorf("the request was seen as %s", got.Body)
 			}
 
 			return frames
 		}
 
-		check(message(protocol.Send, "hello"))
-		frames := check(message(protocol.Stream, "hello"))
+		check(message(protocol.Send, "task"))
+		frames := check(message(protocol.Stream, "task"))
 		check(protocol.Call{Operation: protocol.GetTask, TaskID: target.Decoder().Decode(protocol.Stream, frames[0]).TaskID})
 	})
 }

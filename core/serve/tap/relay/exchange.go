@@ -35,6 +35,7 @@ type exchange struct {
 	// endpoint is nil unless the request is to one of the agent's interfaces, and so is observed.
 	endpoint *endpoint
 	request  protocol.Request
+	ends     processes
 
 	call        *Call
 	plan        Plan
@@ -178,19 +179,24 @@ func (x *exchange) newCall(request protocol.Request, body string) *Call {
 		Operation: request.Operation,
 		TaskID:    request.TaskID,
 		Started:   x.started,
-		Kind:      traffic.HTTP,
+		Kind:      cmp.Or(trafficKinds[target.Binding], traffic.HTTP),
 		Method:    x.method,
 		URL:       x.to.String(),
 		Header:    x.header,
 		Body:      body,
+
+		CallerProcess: x.ends.caller,
+		AgentProcess:  x.ends.agent,
 	}
 }
+
+var trafficKinds = map[card.Binding]traffic.Kind{card.GRPC: traffic.GRPC, card.WebSocket: traffic.WebSocket}
 
 // processes are the ids of those at the two ends of a call.
 type processes struct{ caller, agent int }
 
 // begin has a call directed and observed. Hole says why its body could not be read, if it could not.
-func (x *exchange) begin(body string, hole error, ends processes) {
+func (x *exchange) begin(body string, hole error) {
 	switch x.endpoint.Binding {
 	case card.JSONRPC:
 		x.request = protocol.RecognizeJSONRPC(body)
@@ -199,12 +205,6 @@ func (x *exchange) begin(body string, hole error, ends processes) {
 	}
 
 	x.call = x.newCall(x.request, body)
-	x.call.CallerProcess = ends.caller
-	x.call.AgentProcess = ends.agent
-	if x.isGRPC {
-		x.call.Kind = traffic.GRPC
-	}
-
 	x.plan, x.observation = x.relay.direct(x.call)
 	if hole != nil {
 		x.observation.Hole(unreadRequest(hole))

@@ -149,8 +149,8 @@ func (s *http1Side) beginCall(x *http1Exchange) {
 		_, _ = io.WriteString(s.caller, "HTTP/1.1 100 Continue\r\n\r\n") // The next read reports a failure.
 	}
 
-	body, hole := readRequestText(x.body, x.header)
-	x.begin(body, hole, s.processes(x.to.upstream))
+	x.ends = s.processes(x.to.upstream)
+	x.begin(readRequestText(x.body, x.header))
 }
 
 func (s *http1Side) processes(to *upstream) processes {
@@ -164,13 +164,20 @@ func (s *http1Side) processes(to *upstream) processes {
 
 // forward sends a request to the agent, and waits until it has been answered.
 func (s *http1Side) forward(x *http1Exchange) bool {
+	if x.socketEndpoint() != nil {
+		x.ends = s.processes(x.to.upstream)
+	}
+
 	x.done = make(chan struct{})
 	head := x.headForAgent()
 
 	if err := s.handToLink(x); err != nil {
-		if x.isUpgrade && s.serveSocketAlone(x, err) {
+		if x.socketEndpoint() != nil && s.relay.hasMocks() {
+			s.serveSocketAlone(x, err)
 			return false
 		}
+
+		x.observeFailedHandshake()
 		return x.answerFailure(err) && x.mayKeepOpen()
 	}
 

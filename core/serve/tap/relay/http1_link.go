@@ -160,6 +160,9 @@ func (l *link) passAnswer(x *http1Exchange, err error) bool {
 	if err == nil {
 		head, err = l.readFinalHead(x)
 	}
+	if err != nil || head.Status != http.StatusSwitchingProtocols {
+		x.observeFailedHandshake()
+	}
 	if errors.Is(err, http1.ErrMalformed) {
 		err = fault.New(fault.BadReply, "%s sent %v", l.upstream.url.Host, err)
 	}
@@ -246,8 +249,6 @@ func (l *link) passVerbatim(x *http1Exchange, head *http1.Head, response *http.R
 		err = fault.New(fault.BadReply, "%s sent %v", l.upstream.url.Host, err)
 	case err != nil && body.LastsUntilClose():
 		reset(x.conn.Conn) // Closing it would look like the end of the body.
-	case err == nil && x.hasHungUp.Load() && !body.HasEnded():
-		err = errHungUp
 	}
 
 	x.end(err)

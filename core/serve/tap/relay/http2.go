@@ -108,8 +108,8 @@ func (s *http2Side) serve(x *exchange, request *http.Request) (isWhole bool) {
 	caller := request.Context().Value(callerKey{}).(*http2Caller)
 	held := new(bytes.Buffer)
 	if x.endpoint != nil {
-		body, hole := readHTTP2Body(x, io.TeeReader(request.Body, held))
-		x.begin(body, hole, caller.processes(x.to.upstream))
+		x.ends = caller.processes(x.to.upstream)
+		x.begin(readHTTP2Body(x, io.TeeReader(request.Body, held)))
 	}
 
 	if hasEnded, isWhole := x.holdsBack(); hasEnded {

@@ -188,10 +188,18 @@ func (r *Relay) direct(call *Call) (Plan, Observation) {
 		plan = r.options.Director.Direct(call)
 	}
 
+	return plan, r.observe(call, plan)
+}
+
+func (r *Relay) observe(call *Call, plan Plan) Observation {
 	if r.options.Observer == nil {
-		return plan, unobserved{}
+		return unobserved{}
 	}
-	return plan, r.options.Observer.Observe(call, plan)
+	return r.options.Observer.Observe(call, plan)
+}
+
+func (r *Relay) hasMocks() bool {
+	return r.options.HasMocks != nil && r.options.HasMocks()
 }
 
 // addressFor returns the relay's address as a caller knows it, which its later calls must use too.
