@@ -17,7 +17,20 @@ func (r *Run) FirstMessage() (message *protocol.Message, lacksSecrets bool, err 
 		return &out.Message, false, nil
 	}
 
-	entry, err := r.readEntry(0)
+	return r.recordedMessage(0)
+}
+
+// MessageToResend is FirstMessage for any of the run's turns, which count from 0.
+func (r *Run) MessageToResend(turn int) (message *protocol.Message, lacksSecrets bool, err error) {
+	if turns := r.Turns(); turn > 0 && turn < len(turns) {
+		return r.recordedMessage(turns[turn].Entry)
+	}
+
+	return r.FirstMessage()
+}
+
+func (r *Run) recordedMessage(index int) (message *protocol.Message, lacksSecrets bool, err error) {
+	entry, err := r.readEntry(index)
 	if err != nil {
 		return nil, false, err
 	}

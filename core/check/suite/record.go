@@ -59,6 +59,13 @@ func CaseFromRuns(runs []*run.Run, to Destination) (c Case, omitted string, err 
 	r := newRecorder(to, tasks)
 	for i, task := range tasks {
 		expect, err := expectSameEnd(task.last)
+
+		// A tapped call that went wrong is the one most worth a test, though not of going wrong again.
+		lacksOwnOutcome := task.last.Setup.Tap != "" && (err != nil || task.last.Snapshot().Injected != "")
+		if lacksOwnOutcome {
+			err = nil
+		}
+
 		if err != nil && len(tasks) == 1 {
 			return c, "", err
 		}
@@ -74,6 +81,11 @@ func CaseFromRuns(runs []*run.Run, to Destination) (c Case, omitted string, err 
 		turn, err := r.turnOf(task, expect)
 		if err != nil {
 			return c, "", err
+		}
+
+		if lacksOwnOutcome {
+			turn.Expect = Expectation{Outcome: Outcome{State: protocol.Completed}}
+			r.omit("The call had a fault or no outcome, so the test expects only that its task completes.")
 		}
 
 		c.Name = cmp.Or(c.Name, task.first.Title())

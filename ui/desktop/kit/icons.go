@@ -45,6 +45,14 @@ const (
 	IconEye      Icon = "M1.5 8C4.5 2.7 11.5 2.7 14.5 8C11.5 13.3 4.5 13.3 1.5 8ZM6.5 8A1.5 1.5 0 0 1 9.5 8A1.5 1.5 0 0 1 6.5 8Z"
 )
 
+// The icons that look filled, because their strokes touch.
+const (
+	IconArrowheadLeft  Icon = "M11 5L5 8L11 11ZM10 6.5L7 8L10 9.5ZM9 7.5V8.5"
+	IconArrowheadRight Icon = "M5 5L11 8L5 11ZM6 6.5L9 8L6 9.5ZM7 7.5V8.5"
+	IconRecording      Icon = "M4 8A4 4 0 0 1 12 8A4 4 0 0 1 4 8ZM5.5 8A2.5 2.5 0 0 1 10.5 8A2.5 2.5 0 0 1 5.5 8Z" +
+		"M7 8A1 1 0 0 1 9 8A1 1 0 0 1 7 8Z"
+)
+
 // DisclosureIcon returns the arrow for something that is expanded or collapsed.
 func DisclosureIcon(open bool) Icon {
 	if open {

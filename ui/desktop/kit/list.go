@@ -22,6 +22,9 @@ type List struct {
 	OnTypedRune func(rune)
 	// OnRowsVisible is called with the rows that are in sight, each time the list is drawn.
 	OnRowsVisible func(first, count int)
+	// DrawBackdrop draws what spans rows, above their highlights and below their content. It is given the rows that
+	// are in sight, and the area of the first.
+	DrawBackdrop func(p *Pen, first, count int, firstRow Rect)
 
 	// Inset is the space between the rows and each side.
 	Inset     float32
@@ -126,18 +129,25 @@ func (l *List) Draw(p *Pen, size fyne.Size) {
 
 	showFocusRing := l.focused && !l.hideFocusRing
 	bottom := l.bar.offset + l.bar.viewHeight
-	for i := first; i < l.count && l.rowOffset(i) < bottom; i++ {
-		r := Rect{l.Inset, l.rowTop(i), size.Width - 2*l.Inset, l.RowHeight}
-		switch {
-		case i == l.selected && showFocusRing:
-			p.Rectangle(r, theme.Selected, theme.Accent, radius)
-		case i == l.selected:
-			p.Fill(r, theme.Selected, radius)
-		case i == l.hoveredRow:
-			p.Fill(r, theme.Hover, radius)
-		}
+	rowArea := func(i int) Rect { return Rect{l.Inset, l.rowTop(i), size.Width - 2*l.Inset, l.RowHeight} }
 
-		l.drawRow(p, i, r)
+	end := first
+	for ; end < l.count && l.rowOffset(end) < bottom; end++ {
+		switch {
+		case end == l.selected && showFocusRing:
+			p.Rectangle(rowArea(end), theme.Selected, theme.Accent, radius)
+		case end == l.selected:
+			p.Fill(rowArea(end), theme.Selected, radius)
+		case end == l.hoveredRow:
+			p.Fill(rowArea(end), theme.Hover, radius)
+		}
+	}
+
+	if l.DrawBackdrop != nil {
+		l.DrawBackdrop(p, first, end-first, rowArea(first))
+	}
+	for i := first; i < end; i++ {
+		l.drawRow(p, i, rowArea(i))
 	}
 
 	if showFocusRing && l.selected < 0 {

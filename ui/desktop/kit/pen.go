@@ -40,6 +40,7 @@ type Pen struct {
 	lines  pool[canvas.Line]
 	texts  pool[canvas.Text]
 	curves pool[canvas.BezierCurve]
+	dashes pool[canvas.Image]
 	icons  map[iconKey]*pool[canvas.Image]
 
 	// truncated holds a tooltip with the whole of each text that did not fit.
@@ -71,6 +72,7 @@ func (p *Pen) begin() {
 	p.lines.used = 0
 	p.texts.used = 0
 	p.curves.used = 0
+	p.dashes.used = 0
 	for _, icons := range p.icons {
 		icons.used = 0
 	}

@@ -52,6 +52,24 @@ func StateBadge(state timeline.State) Badge { return stateBadges[state] }
 // SeverityBadge returns the badge that shows a finding's severity throughout the window.
 func SeverityBadge(severity finding.Severity) Badge { return severityBadges[severity] }
 
+// The badges of a call that a tap did not simply pass on.
+var (
+	InjectedBadge = Badge{Label: "injected fault", Color: theme.Warning}
+	MockedBadge   = Badge{Label: "mocked", Color: theme.NeedsInput}
+)
+
+// TapBadges returns the badges for what a tap did to a call, given the fault that it injected, if any.
+func TapBadges(injected string, isMocked bool) (badges []Badge) {
+	if injected != "" {
+		badges = append(badges, InjectedBadge)
+	}
+	if isMocked {
+		badges = append(badges, MockedBadge)
+	}
+
+	return badges
+}
+
 // EnvironmentBadge returns the badge that shows an environment throughout the window.
 func EnvironmentBadge(name string, isProduction bool) Badge {
 	const maxNameLength = 20

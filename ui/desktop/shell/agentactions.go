@@ -37,7 +37,7 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 		name.Label = "Edit in " + workspace.FileName
 	}
 
-	return []kit.MenuItem{
+	items := []kit.MenuItem{
 		{Label: "Open in a new tab", Action: func() { a.openInNewTab(agent.ID) }},
 		{Label: "Open to the side", Action: func() { a.openToTheSide(agent.ID) }},
 		name,
@@ -47,9 +47,14 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 		{Label: "Open a WebSocket console", Action: func() { s.showAgent(agent.ID).openConsole("") }},
 		{Label: "Edit a copy of the card", Action: func() { s.showEditor().StartFromAgent(agent) }},
 		{Label: "Mock this agent", Action: func() { a.mock(agent.ID, 0) }},
-		{Label: "Add to the workspace", Action: onlyIf(mayJoin, func() { a.addToWorkspace(agent) })},
-		{Label: "Remove…", Action: func() { a.confirmRemove(agent) }},
+		{Label: tapAgentTitle, Action: func() { s.tapActions.tap(agent.ID) }},
 	}
+	items = append(items, s.tapActions.joinItems(agent.ID)...)
+
+	return append(items,
+		kit.MenuItem{Label: "Add to the workspace", Action: onlyIf(mayJoin, func() { a.addToWorkspace(agent) })},
+		kit.MenuItem{Label: "Remove…", Action: func() { a.confirmRemove(agent) }},
+	)
 }
 
 // aliasMenu is menu for one of the workspace's agents, whose card may not have been fetched.

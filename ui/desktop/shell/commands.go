@@ -112,6 +112,7 @@ func (t *commandTable) fileMenu() menu {
 			{"New team", fyne.KeyT, s.teamActions.create},
 			{"Start the demo agents", noKey, startDemo},
 			{"Plan a trip with the demo team", noKey, s.teamActions.planTrip},
+			{tapDemoTitle, noKey, s.tapActions.startDemo},
 		},
 		t.requestCommands(),
 		s.sidebar.pickers.commands(),
@@ -161,6 +162,7 @@ func (t *commandTable) agentMenu() menu {
 			{"Sign in to the agent…", fyne.KeyL, t.onAgent((*agentPage).openSignIn)},
 			{"Change the endpoint…", noKey, t.onAgent(func(p *agentPage) { p.target.editEndpoint() })},
 			{"Mock this agent", noKey, t.onAgent(func(p *agentPage) { actions.mock(p.agent.ID, 0) })},
+			{tapAgentTitle, noKey, t.onAgent(func(p *agentPage) { t.shell.tapActions.tap(p.agent.ID) })},
 		},
 		{
 			{"Rename the agent…", fyne.KeyF2, t.onAgent(func(p *agentPage) { actions.rename(p.agent) })},
@@ -182,6 +184,9 @@ func (t *commandTable) runMenu() menu {
 			s.tabs.keepCurrent()
 			p.Run()
 		}
+	}
+	if p := s.tapActions.shown(); p != nil && p.DemoAction() != nil {
+		send = p.DemoAction()
 	}
 	if shownTeam != nil {
 		reviewPlan = shownTeam.ReviewPlan

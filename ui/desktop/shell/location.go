@@ -9,6 +9,7 @@ import (
 	"a2adesk/ui/desktop/feature/cardeditor"
 	"a2adesk/ui/desktop/feature/catalogs"
 	"a2adesk/ui/desktop/feature/environments"
+	"a2adesk/ui/desktop/feature/taps"
 )
 
 // location is what a tab shows. It is an agent, or else the one other page whose field is set.
@@ -24,6 +25,7 @@ type location struct {
 	Request requests.Ref `json:"request,omitzero"`
 
 	Team      string        `json:"team,omitempty"`
+	Tap       string        `json:"tap,omitempty"`
 	History   bool          `json:"history,omitempty"`
 	Editor    bool          `json:"editor,omitempty"`
 	Checks    bool          `json:"checks,omitempty"`
@@ -43,6 +45,8 @@ const (
 	comparisonPage transientPage = "Comparison"
 	// strayTeamPage shows the runs of teams that are not in the list.
 	strayTeamPage transientPage = "Team run"
+	// strayTracePage shows the traces whose tap has gone.
+	strayTracePage transientPage = taps.StrayTitle
 )
 
 // sharesPageWith reports whether two locations are on one page, and so cannot have a tab each.
@@ -100,13 +104,14 @@ func (t *openTab) location() location {
 func (s *Shell) exists(at location) bool {
 	_, agentExists := s.bench.Agents.Get(at.Agent)
 	_, teamExists := s.bench.Teams.Get(at.Team)
+	_, tapExists := s.bench.Taps.Get(at.Tap)
 	alwaysExists := at.Workspace || at.History || at.Editor || at.Checks || at.Catalog
 
 	if at.isSuite() { // Its page says so if the file has gone.
 		return true
 	}
 
-	return agentExists || s.hasAlias(at.Alias) || teamExists || alwaysExists
+	return agentExists || s.hasAlias(at.Alias) || teamExists || tapExists || alwaysExists
 }
 
 // pageAt returns the page for a tab that is shown for the first time.
@@ -125,6 +130,8 @@ func (s *Shell) pageAt(at location) page {
 		return &suitePage{Page: s.requests.NewPage(at.Request.File)}
 	case at.Team != "", at.Transient == strayTeamPage:
 		return s.teamPage(at.Team)
+	case at.Tap != "", at.Transient == strayTracePage:
+		return newTapPage(s, at.Tap)
 	case at.Alias != "":
 		return newCardlessPage(s, at.Alias)
 	case at.Workspace:

@@ -67,6 +67,10 @@ func newNotifier(s *Shell) *notifier {
 func (n *notifier) sendPending() {
 	var endings []run.Ended
 	for _, ended := range n.endedRuns.Take() {
+		if ended.Tap != "" { // It is another program's task.
+			continue
+		}
+
 		if n.isWatching(func(t *openTab) bool { return t.isComposingTo(ended.AgentID) }) && !n.isWatched(ended) {
 			n.held = append(n.held, ended)
 			n.holdTimer.Start(holdTime, n.sendHeld)

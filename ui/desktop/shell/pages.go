@@ -47,7 +47,7 @@ func newAddPage(s *Shell) *simplePage[*agents.AddPane] {
 	pane := agents.NewAddPane(
 		s.bench,
 		s.showAddedAgent,
-		s.teamActions.planTrip,
+		agents.Demos{PlanTrip: s.teamActions.planTrip, Tap: s.tapActions.startDemo},
 		s.showCatalog,
 		ownAgentItems,
 		s.signIn.openForAccount,
@@ -184,8 +184,13 @@ func (s *Shell) showAddedAlias(name string) {
 }
 
 // showRun opens a run in its conversation or, if the agent is not in the list, in the history. It never takes the
-// place of another conversation, unless that is in a preview.
+// place of another conversation, unless that is in a preview. Another program's run opens in its trace.
 func (s *Shell) showRun(summary run.Summary) {
+	if summary.Tap != "" {
+		s.tapActions.showTrace(summary.Tap, summary.ID)
+		return
+	}
+
 	if _, isListed := s.bench.Agents.Get(summary.AgentID); !isListed {
 		s.historyPage.open(summary.ID)
 		return

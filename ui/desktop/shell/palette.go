@@ -92,6 +92,7 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 		items = append(items, kit.MenuItem{Label: team.Name, Note: "Team", Action: show})
 	}
 
+	items = append(items, s.tapActions.paletteItems()...)
 	items = append(items, s.sidebar.pickers.paletteItems()...)
 
 	captions := s.tabs.captions()

@@ -79,18 +79,14 @@ func (a *runActions) saveAsTest(last run.ID) {
 	s := a.shell
 
 	var agent saved.Agent
-	findAgent := func(context.Context) error {
+	findAgent := func(ctx context.Context) error {
 		r, err := s.bench.Runs.Open(last)
 		if err != nil {
 			return err
 		}
 
-		var isListed bool
-		agent, isListed = s.bench.Agents.Get(s.bench.AgentIDOf(r.Setup))
-		if !isListed {
-			return errAgentNotListed
-		}
-		return nil
+		agent, err = agentOf(ctx, s.bench, r.Setup)
+		return err
 	}
 
 	s.inBackground(findAgent, func() { s.requests.SaveTest(agent, last) })

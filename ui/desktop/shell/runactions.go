@@ -5,8 +5,10 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
+	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
@@ -79,13 +81,13 @@ func (a *runActions) compare(first, second run.ID) { a.shell.showComparison([2]r
 // sendAgainAction returns what sends a run's first message as the next turn of its conversation, or nil if nothing may.
 func (a *runActions) sendAgainAction(summary run.Summary) func() {
 	s := a.shell
-	if _, isListed := s.bench.Agents.Get(summary.AgentID); !isListed || !summary.Imported.IsZero() {
+	if _, isListed := s.bench.Agents.Get(summary.AgentID); !isListed || !summary.Imported.IsZero() || summary.Tap != "" {
 		return nil
 	}
 
 	var first compose.PastMessage
-	read := func(context.Context) (err error) {
-		first, err = readFirstRequest(s.bench, summary.ID)
+	read := func(ctx context.Context) (err error) {
+		first, err = readRequest(ctx, s.bench, summary.ID, 0)
 		return err
 	}
 
@@ -100,25 +102,31 @@ func (a *runActions) sendAgainAction(summary run.Summary) func() {
 }
 
 // openInComposer puts a run's first message back in its agent's composer.
-func (a *runActions) openInComposer(id run.ID) {
-	var first compose.PastMessage
-	read := func(context.Context) (err error) {
-		first, err = readFirstRequest(a.shell.bench, id)
+func (a *runActions) openInComposer(id run.ID) { a.openTurnInComposer(id, 0) }
+
+// openTurnInComposer is openInComposer for any of a run's messages, which count from 0.
+func (a *runActions) openTurnInComposer(id run.ID, turn int) {
+	var past compose.PastMessage
+	read := func(ctx context.Context) (err error) {
+		past, err = readRequest(ctx, a.shell.bench, id, turn)
 		return err
 	}
 
 	a.shell.inBackground(read, func() {
-		p := a.shell.showAgent(first.Setup.AgentID)
+		p := a.shell.showAgent(past.Setup.AgentID)
 		p.whenLoaded(func() {
 			p.showTab(composeTab)
-			p.composer.Fill.Message(first)
+			if past.Setup.Tap != "" { // It is no turn of the user's own conversation.
+				p.composeAnew()
+			}
+			p.composer.Fill.Message(past)
 		})
 	})
 }
 
-// readFirstRequest returns a run's first message, and its setup with the id of the listed agent that it
+// readRequest returns the message of one of a run's turns, and its setup with the id of the listed agent that it
 // belongs to. Of an imported run's setup, only the skill, the delivery and the request metadata are kept.
-func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessage, error) {
+func readRequest(ctx context.Context, bench *workbench.Workbench, id run.ID, turn int) (compose.PastMessage, error) {
 	r, err := bench.Runs.Open(id)
 	if err != nil {
 		return compose.PastMessage{}, err
@@ -134,18 +142,33 @@ func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessag
 		}
 	}
 
-	setup.AgentID = bench.AgentIDOf(r.Setup)
-	if setup.AgentID == "" {
-		return compose.PastMessage{}, errAgentNotListed
+	agent, err := agentOf(ctx, bench, r.Setup)
+	if err != nil {
+		return compose.PastMessage{}, err
 	}
+	setup.AgentID = agent.ID
 
-	message, lacksSecrets, err := r.FirstMessage()
+	message, lacksSecrets, err := r.MessageToResend(turn)
 	if err != nil {
 		return compose.PastMessage{}, err
 	}
 
-	first := compose.PastMessage{Setup: setup, Message: message, LacksSecrets: lacksSecrets}
-	return first.AsWritten(r, len(r.Turns()) <= 1, bench.Workspaces.Current()), nil
+	past := compose.PastMessage{Setup: setup, Message: message, LacksSecrets: lacksSecrets}
+	return past.AsWritten(r, len(r.Turns()) <= turn+1, bench.Workspaces.Current()), nil
+}
+
+// agentOf returns the listed agent that a run belongs to. It adds one that the user has tapped, at its own address.
+func agentOf(ctx context.Context, bench *workbench.Workbench, setup run.Setup) (saved.Agent, error) {
+	if agent, isListed := bench.Agents.Get(bench.AgentIDOf(setup)); isListed {
+		return agent, nil
+	}
+
+	address := setup.Target.Address
+	if setup.Tap == "" || setup.IsImported() || address == "" || secret.IsMasked(address) {
+		return saved.Agent{}, errAgentNotListed
+	}
+
+	return bench.EnsureAgent(ctx, workbench.Mention{Text: address})
 }
 
 func (a *runActions) serveAsMock(id run.ID) {

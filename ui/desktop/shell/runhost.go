@@ -37,6 +37,11 @@ func (slot *runSlot) ConversationOpener(r *run.Run) func() {
 	}
 }
 
+// TraceOpener implements runs.Host.
+func (slot *runSlot) TraceOpener(r *run.Run) func() {
+	return onlyIf(r.Setup.Tap != "" && !r.IsReplay(), func() { slot.shell.tapActions.showTrace(r.Setup.Tap, r.ID) })
+}
+
 // Reply implements runs.Host. If the run's request metadata has lost its secrets, it asks for them.
 func (slot *runSlot) Reply(r *run.Run, req request.Request) {
 	err := slot.shell.bench.Reply(r, req)

@@ -74,6 +74,7 @@ type Shell struct {
 	agentActions *agentActions
 	runActions   *runActions
 	teamActions  *teamActions
+	tapActions   *tapActions
 	signIn       *signInOpener
 	notifier     *notifier
 	preferences  *preferenceSaver
@@ -191,6 +192,7 @@ func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions
 	s.agentActions = &agentActions{shell: s}
 	s.runActions = &runActions{shell: s}
 	s.teamActions = &teamActions{shell: s}
+	s.tapActions = &tapActions{shell: s}
 	s.signIn = &signInOpener{shell: s, offered: map[string]bool{}}
 	s.notifier = newNotifier(s)
 	s.preferences = &preferenceSaver{shell: s}
@@ -214,7 +216,11 @@ func (s *Shell) subscribe() {
 	pulse := loop.NewPulse()
 
 	event.Subscribe(events, func(event.Event) { pulse.Signal() })
-	event.Subscribe(events, func(run.Ended) { pulse.Hurry() })
+	event.Subscribe(events, func(ended run.Ended) {
+		if ended.Tap == "" { // Nobody waits for another program's call, and there may be thousands a second.
+			pulse.Hurry()
+		}
+	})
 	pulse.Listen(s.refresh)
 
 	event.Subscribe(events, func(trouble workbench.StoreTrouble) {
@@ -246,6 +252,8 @@ func (s *Shell) Close() error {
 
 // refresh brings what is on screen up to date with the workbench.
 func (s *Shell) refresh() {
+	s.tapActions.closeDeleted()
+
 	for _, t := range s.tabs.shown() {
 		if t.page != nil { // The other side's page may ask for a refresh as it is built.
 			t.page.refresh()
@@ -257,7 +265,10 @@ func (s *Shell) refresh() {
 	s.addPage.pane.SetWorkspace(s.workspaces.shown.Workspace)
 	s.status.refresh(s.bench)
 	s.notifier.sendPending()
+	s.refreshTitle()
+}
 
+func (s *Shell) refreshTitle() {
 	if title := s.title(); title != s.window.Title() {
 		s.window.SetTitle(title)
 	}

@@ -19,7 +19,7 @@ const (
 	sidebarConversations = 30
 )
 
-// sidebar has the menus, and lists the agents, the requests, the teams and the latest conversations.
+// sidebar has the menus, and lists the agents, the requests, the teams, the taps and the latest conversations.
 type sidebar struct {
 	*kit.Box
 	shell   *Shell
@@ -32,6 +32,7 @@ type sidebar struct {
 	agentList   *agentSection
 	requestList *section
 	teamList    *section
+	tapList     *tapSection
 	runList     *section
 }
 
@@ -48,6 +49,9 @@ func newSidebar(s *Shell) *sidebar {
 	b.teamList.OnPicked = func(i int) { s.showTeam(b.teams[i].ID) }
 	b.teamList.Menu = func(i int) []kit.MenuItem { return s.showTeam(b.teams[i].ID).Menu() }
 
+	var tapRows kit.View
+	b.tapList, tapRows = newTapSection(s.tapActions)
+
 	b.runList = newSection(b.drawRun)
 	b.runList.OnPicked = func(i int) { b.runs[i].show() }
 	b.runList.Menu = b.runMenu
@@ -60,6 +64,7 @@ func newSidebar(s *Shell) *sidebar {
 		b.agentList.withHeading("AGENTS", kit.Row(0, allChecks, addAgent), 10),
 		requests,
 		b.teamList.withHeading("TEAMS", addTeam, 10),
+		tapRows,
 		b.runList.withHeading("CONVERSATIONS", allRuns, theme.Spacing),
 	)
 
@@ -113,6 +118,8 @@ func (b *sidebar) focus() {
 		kit.Focus(b.requestList.List)
 	case b.teamList.Selected() >= 0:
 		kit.Focus(b.teamList.List)
+	case b.tapList.Selected() >= 0:
+		kit.Focus(b.tapList.List)
 	case b.agentList.rowCount() > 0:
 		kit.Focus(b.agentList.List)
 	default:
@@ -140,6 +147,7 @@ func (b *sidebar) refresh() {
 	b.agentList.refresh()
 	s.requests.Tree.CatchUp()
 	b.teamList.update(len(b.teams), selectedTeam)
+	b.tapList.refresh()
 	b.runList.update(len(b.runs), selectedRun)
 }
 
@@ -222,7 +230,7 @@ func newSectionArea(b *sidebar, sections kit.View) *sectionArea {
 // Draw implements kit.View.
 func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	const (
-		headingsHeight = 4 * 42
+		headingsHeight = 5 * 42
 		minAgentRows   = 6
 		minRequestRows = 6
 		minRunRows     = 3
@@ -231,6 +239,7 @@ func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	b := a.sidebar
 	totalRows := int((size.Height - headingsHeight) / theme.RowHeight)
 	sharedRows := totalRows - rowsTaken(len(b.teams), b.teamList.MaxRows)
+	sharedRows -= rowsTaken(len(b.tapList.taps), b.tapList.MaxRows)
 
 	runRows := rowsTaken(len(b.runs), minRunRows)
 

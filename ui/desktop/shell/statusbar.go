@@ -19,6 +19,7 @@ const doneMessageDuration = 8 * time.Second
 type statusBar struct {
 	*kit.Box
 	liveRuns  *kit.Label
+	taps      *kit.Label
 	done      *kit.Label
 	doneTimer loop.Timer
 	failure   *kit.Label
@@ -30,6 +31,7 @@ type statusBar struct {
 func newStatusBar() *statusBar {
 	b := &statusBar{
 		liveRuns: kit.NewLabel("", theme.Caption),
+		taps:     kit.Hidden(kit.NewLabel("", theme.Caption)),
 		done:     kit.NewLabel("", theme.Caption.WithColor(theme.Success)),
 		failure:  kit.NewLabel("", theme.Caption.WithColor(theme.Error)),
 		system:   kit.NewLabel("", theme.Caption),
@@ -42,6 +44,7 @@ func newStatusBar() *statusBar {
 
 	row := kit.Row(12,
 		b.liveRuns,
+		b.taps,
 		b.done,
 		b.failure,
 		kit.Hidden(b.dismiss),
@@ -84,6 +87,16 @@ func (b *statusBar) refresh(bench *workbench.Workbench) {
 	} else {
 		b.liveRuns.SetText(human.Count(liveCount, "run") + " live")
 	}
+
+	recording := 0
+	for _, state := range bench.Taps.List() {
+		if state.IsRecording {
+			recording++
+		}
+	}
+
+	b.taps.SetText(human.Count(recording, "tap") + " recording")
+	b.taps.SetShown(recording > 0)
 
 	size, _ := bench.Store.Size()
 	system := "History " + human.Bytes(size)

@@ -129,6 +129,9 @@ func (s *Shell) describe(t *openTab) (name string, state timeline.State) {
 		}
 
 		return saved.Name, state
+	case at.Tap != "":
+		tap, _ := s.bench.Taps.Get(at.Tap)
+		return tap.Name, ""
 	case at.History:
 		return "History", ""
 	case at.Editor:

@@ -188,6 +188,8 @@ func (m *tabManager) release(t *openTab) {
 	switch p := t.page.(type) {
 	case *agentPage:
 		p.close()
+	case *tapPage:
+		p.close()
 	case *suitePage:
 		p.Close()
 	case *cardlessPage:

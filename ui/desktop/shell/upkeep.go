@@ -44,12 +44,13 @@ func (u *upkeep) start(agentRef string) {
 
 func (u *upkeep) stop() { u.timer.Stop() }
 
-// resumeUnfinishedWork serves the local agents and follows unfinished tasks again, and prunes the history.
+// resumeUnfinishedWork serves the local agents and the taps, follows unfinished tasks again, and prunes the history.
 func (u *upkeep) resumeUnfinishedWork() {
 	s := u.shell
 
 	loop.Go(func(ctx context.Context) func() {
 		s.bench.ResumeLocals(ctx)
+		s.bench.Taps.Resume(ctx)
 		resumeErr := s.bench.ResumeUnfinished()
 		_, pruneErr := s.bench.History.Prune()
 

@@ -39,13 +39,19 @@ type AddPane struct {
 // SignInFunc opens the sign-in panel for an account, and calls onSignedIn once the user has signed in.
 type SignInFunc func(account string, reason *fault.Fault, onSignedIn func())
 
-// NewAddPane makes the pane. It calls onAdded with each agent that it adds, planTrip to show the demo
-// team at work, and browseCatalog to open the catalogs page. LocalAgents lists the ways to serve an
-// agent from this machine.
+// Demos are the ways to show the demo team at work.
+type Demos struct {
+	PlanTrip func()
+	Tap      func()
+}
+
+// NewAddPane makes the pane. It calls onAdded with each agent that it adds, and browseCatalog to open the catalogs
+// page. LocalAgents lists the ways to serve an agent from this machine.
 func NewAddPane(
 	bench *workbench.Workbench,
 	onAdded func(agent saved.Agent, openComposer bool),
-	planTrip, browseCatalog func(),
+	demos Demos,
+	browseCatalog func(),
 	localAgents []kit.MenuItem,
 	signIn SignInFunc,
 ) *AddPane {
@@ -65,7 +71,7 @@ func NewAddPane(
 
 	column := kit.Column(10)
 	column.Add(p.addressSection(browseCatalog)...)
-	column.Add(p.demoSection(planTrip)...)
+	column.Add(p.demoSection(demos)...)
 	column.Add(localAgentsSection(localAgents)...)
 
 	centred := kit.Row(0, kit.Spacer(), kit.FixedWidth(560, column), kit.Spacer()).AlignTop().PadEach(72, 0, 24, 0)
@@ -92,18 +98,19 @@ func (p *AddPane) addressSection(browseCatalog func()) []kit.View {
 	}
 }
 
-func (p *AddPane) demoSection(planTrip func()) []kit.View {
+func (p *AddPane) demoSection(demos Demos) []kit.View {
 	const help = "Demo agents for weather, flights, hotels and more run inside this app, " +
 		"with no key and no network. A team of them can plan a trip together."
 
-	plan := kit.NewButton(kit.Secondary, "Plan a trip to Seattle", planTrip)
+	plan := kit.NewButton(kit.Secondary, "Plan a trip to Seattle", demos.PlanTrip)
+	tap := kit.NewButton(kit.Secondary, "Watch them call each other", demos.Tap)
 	start := kit.NewButton(kit.Secondary, "Start the demo agents", p.StartDemo)
 
 	return []kit.View{
 		divider(),
 		kit.NewLabel("No agent at hand?", theme.Heading),
 		kit.NewText(help, theme.MutedBody),
-		kit.Row(theme.Spacing, plan, start).PadEach(4, 0, 0, 0),
+		kit.Flow(theme.Spacing, plan, tap, start).PadEach(4, 0, 0, 0),
 	}
 }
 

@@ -87,7 +87,7 @@ func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 		title = summary.Title
 	}
 
-	var tags []kit.Badge
+	tags := kit.TapBadges(summary.Injected, summary.IsMocked)
 	if name := summary.Environment; name != "" {
 		tags = append(tags, kit.EnvironmentBadge(name, l.bench.Workspaces.Current().Workspace.IsProduction(name)))
 	}
@@ -132,6 +132,9 @@ func (l *List) details(shown *row, newest *run.Summary, conversation *history.Co
 		facts = append(facts, human.Count(conversation.Turns(), "turn"))
 	}
 
+	if newest.Tap != "" {
+		facts = append(facts, "tapped")
+	}
 	if !newest.Imported.IsZero() {
 		facts = append(facts, "imported")
 	}

@@ -3,10 +3,7 @@ package loads
 import (
 	"cmp"
 	"strconv"
-	"strings"
-	"time"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/typed"
 	"a2adesk/core/check/load"
 	"a2adesk/ui/desktop/kit"
@@ -66,50 +63,17 @@ func (f *planForm) showDefaults() {
 
 // read returns a complete plan, or marks the fields that are wrong.
 func (f *planForm) read() (load.Plan, error) {
-	users, usersErr := readField(f.users, "Users", parseCount)
-	rate, rateErr := readField(f.rate, "Tasks a second", parseRate)
-	duration, durationErr := readField(f.duration, "Duration", parseDuration)
-	count, countErr := readField(f.count, "Tasks in all", parseCount)
-	timeout, timeoutErr := readField(f.timeout, "Timeout of a task", parseDuration)
+	users, usersErr := kit.ReadPositive(f.users, "Users", typed.ParseCount)
+	rate, rateErr := kit.ReadPositive(f.rate, "Tasks a second", parseRate)
+	duration, durationErr := kit.ReadPositive(f.duration, "Duration", typed.ParseDuration)
+	count, countErr := kit.ReadPositive(f.count, "Tasks in all", typed.ParseCount)
+	timeout, timeoutErr := kit.ReadPositive(f.timeout, "Timeout of a task", typed.ParseDuration)
 
 	if err := cmp.Or(usersErr, rateErr, durationErr, countErr, timeoutErr); err != nil {
 		return load.Plan{}, err
 	}
 
 	return load.Plan{Users: users, Rate: rate, Duration: duration, Count: count, TaskTimeout: timeout}.Complete()
-}
-
-// readField returns zero for an empty field, and refuses any other that is not above zero.
-func readField[T int | float64 | time.Duration](
-	input *kit.Input, label string, parse func(string) (T, error),
-) (value T, err error) {
-	if text := strings.TrimSpace(input.Text()); text != "" {
-		value, err = parse(text)
-
-		switch {
-		case err != nil:
-			err = fault.New(fault.Usage, "%s: %v", label, err)
-		case value <= 0:
-			err = fault.New(fault.Usage, "%s: give a value above 0, or leave it empty", label)
-		}
-	}
-
-	input.SetInvalid(err != nil)
-	return value, err
-}
-
-func parseCount(text string) (int, error) {
-	digits, err := typed.NormalizeNumber(text, true)
-	if err != nil {
-		return 0, err
-	}
-
-	count, err := strconv.Atoi(digits)
-	if err != nil {
-		return 0, fault.New(fault.Usage, "give a whole number")
-	}
-
-	return count, nil
 }
 
 func parseRate(text string) (float64, error) {
@@ -119,18 +83,4 @@ func parseRate(text string) (float64, error) {
 	}
 
 	return strconv.ParseFloat(digits, 64)
-}
-
-// parseDuration takes a bare number as seconds.
-func parseDuration(text string) (time.Duration, error) {
-	if seconds, err := typed.NormalizeNumber(text, false); err == nil {
-		text = seconds + "s"
-	}
-
-	duration, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(strings.ToLower(text)))
-	if err != nil {
-		return 0, fault.New(fault.Usage, "give a time such as 30s or 5m")
-	}
-
-	return duration, nil
 }

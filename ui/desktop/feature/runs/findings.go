@@ -9,6 +9,9 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// noEntry is the entry of a finding that only a trace shows.
+const noEntry = -1
+
 // findingsPane lists the flaws of a run's frames and results.
 type findingsPane struct {
 	*kit.Box
@@ -47,6 +50,10 @@ func (p *findingsPane) show(findings []timeline.Finding) {
 }
 
 func (p *findingsPane) card(finding timeline.Finding) kit.View {
+	if finding.Entry == noEntry {
+		return kit.FindingCard(finding.Finding)
+	}
+
 	label := "Show in the timeline"
 	if finding.Count > 1 {
 		label = "Show the first of " + human.Count(finding.Count, "frame")

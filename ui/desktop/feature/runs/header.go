@@ -91,6 +91,13 @@ func (h *header) showStats(snapshot run.Snapshot) {
 		stats = append(stats, "Imported")
 	}
 
+	if h.run.Setup.Tap != "" {
+		stats = append(stats, "Tapped")
+	}
+	for _, badge := range kit.TapBadges(snapshot.Injected, snapshot.IsMocked) {
+		stats = append(stats, badge.Label)
+	}
+
 	if snapshot.IsElsewhere {
 		stats = append(stats, work.Elsewhere)
 	}

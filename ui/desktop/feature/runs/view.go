@@ -22,6 +22,8 @@ type Host interface {
 	reply.Host
 	// ConversationOpener returns what shows a run in its conversation, or nil if it is in none that can go on.
 	ConversationOpener(r *run.Run) func()
+	// TraceOpener returns what shows a run in its trace, or nil if no tap recorded it.
+	TraceOpener(r *run.Run) func()
 	// Remedies returns the buttons that may help with a run's failure.
 	Remedies(r *run.Run, failure *fault.Fault) []kit.View
 	// IsProduction reports whether the workspace marks an environment as production.
@@ -65,6 +67,9 @@ type View struct {
 	// snapshot is the run as it is shown.
 	snapshot run.Snapshot
 
+	// top holds the header or, beside a trace, the call's. Call is nil anywhere else.
+	top       *kit.Box
+	call      *callHeader
 	header    *header
 	tabs      *kit.Switch
 	notices   *kit.Box
@@ -113,6 +118,8 @@ func NewInspector(r *run.Run, host Host, frame Frame) *View {
 		v.header.nameTurn(func() { frame.SetInspecting(false) })
 		v.timeline.isQuiet = true
 		v.timeline.detail.format = wireFormat
+	} else if open := host.TraceOpener(r); open != nil {
+		v.onward.Add(kit.NewButton(kit.Link, "Show the trace", open))
 	} else if open := host.ConversationOpener(r); open != nil {
 		v.onward.Add(kit.NewButton(kit.Link, "Open the conversation", open))
 	}
@@ -125,8 +132,9 @@ func NewInspector(r *run.Run, host Host, frame Frame) *View {
 	search := kit.NewIconButton(kit.IconSearch, "Search the timeline", v.OpenSearch)
 	tabRow := kit.Row(0, v.tabs, kit.Spacer(), search).PadEach(0, 12, 0, theme.Margin).WithHairlines(kit.Bottom)
 
+	v.top = kit.Column(0, v.header)
 	v.Box = kit.Column(0,
-		v.header,
+		v.top,
 		tabRow,
 		v.notices,
 		v.referrals,
@@ -243,13 +251,21 @@ func (v *View) showRequests(hasNewOutcome bool) {
 	v.reply.CatchUp()
 
 	state := v.snapshot.State
-	v.onward.SetShown(v.onward.Len() > 0 && !state.Active() && !state.Task().IsWaiting())
+	isOver := !state.Active() && !state.Task().IsWaiting()
+	v.onward.SetShown(v.onward.Len() > 0 && (isOver || v.Run.Setup.Tap != ""))
 }
 
 // loadCounts counts the results, and loads the findings.
 func (v *View) loadCounts() {
+	var ofTrace []timeline.Finding
+	if v.call != nil {
+		for _, found := range v.call.shown.Findings {
+			ofTrace = append(ofTrace, timeline.Finding{Finding: found, Entry: noEntry, Count: 1})
+		}
+	}
+
 	v.findingJobs.Replace(func(context.Context) func() {
-		findings := v.Run.Findings()
+		findings := append(ofTrace, v.Run.Findings()...)
 		resultCount := len(v.Run.Answer().Results)
 
 		return func() {

@@ -128,7 +128,8 @@ func (d *detailPane) updateHeader(tab int) {
 
 	hasRequestLine := e.Method != ""
 	d.hangUpButton.SetShown(!e.Over && e.Title == "Resent")
-	d.resendButton.SetShown(hasRequestLine && e.Kind != traffic.Webhook && e.Title != "Console")
+	isOurs := e.Relayed == nil // Another program's request would act on that program's task.
+	d.resendButton.SetShown(hasRequestLine && isOurs && e.Kind != traffic.Webhook && e.Title != "Console")
 	d.curlButton.SetShown(hasRequestLine)
 }
 

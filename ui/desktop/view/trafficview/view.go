@@ -171,6 +171,12 @@ func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	titleWidth := p.Text(r, e.Title, theme.Body)
 	r.CutLeft(titleWidth + theme.Spacing)
 
+	if relayed := e.Relayed; relayed != nil {
+		for _, badge := range kit.TapBadges(relayed.Injected, relayed.IsMocked) {
+			r.CutLeft(p.Text(r, badge.Label, theme.Caption.WithColor(badge.Color)) + theme.Spacing)
+		}
+	}
+
 	if e.Error != nil && e.Error.Message != "" {
 		p.Text(r, e.Error.Message, theme.Body.WithColor(theme.Error))
 		return
