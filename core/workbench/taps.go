@@ -52,6 +52,8 @@ type TappedAgent struct {
 	CardChanges []string
 	Skills      []TappedSkill
 	IsMocked    bool
+	// HasMaskedAnswers is set if its mock answers with masks, where the agent had sent secrets.
+	HasMaskedAnswers bool
 	// IsCardOld is set if the agent did not answer as the tap started, so that its stored card is used.
 	IsCardOld bool
 	// Fault says why the tap has no relay for the agent.
@@ -154,7 +156,9 @@ func (e tapEntry) state() TapState {
 	copy(state.Hits, e.Hits)
 
 	for _, agent := range e.Agents {
-		state.Agents = append(state.Agents, agent.state())
+		shown := agent.state()
+		shown.HasMaskedAnswers = e.running != nil && e.running.Mocks().HasMasks(agent.Name)
+		state.Agents = append(state.Agents, shown)
 	}
 
 	return state

@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/serve/tap"
 	"a2adesk/core/workbench"
@@ -83,6 +84,10 @@ func (l *tapLog) describe(state workbench.TapState) {
 			say(agent.Name, "Answers from the trace "+string(state.MockedTrace)+", and is not called.")
 		} else if agent.IsCardOld {
 			say(agent.Name, "It does not answer at "+agent.Address+", so its stored card is used.")
+		}
+
+		if agent.HasMaskedAnswers {
+			say(agent.Name, "Some of its answers have "+secret.Masked+" in place of a secret, which was not recorded.")
 		}
 
 		for _, change := range agent.CardChanges {

@@ -43,10 +43,13 @@ func New(id string, runs *run.Manager) *Tap {
 func (t *Tap) Add(agent relay.Agent, listen host.ListenConfig) (*relay.Relay, error) {
 	agent.Name = UnusedName(agent.Name, func(name string) bool { return t.Relay(name) != nil })
 
-	options := relay.Options{ListenConfig: listen, Client: t.runs.Client(), Director: t, Observer: t}
-	options.HasMocks = func() bool { return t.mocks.Load() != nil }
-
-	added, err := relay.Listen(&agent, options)
+	added, err := relay.Listen(&agent, relay.Options{
+		ListenConfig: listen,
+		Client:       t.runs.Client(),
+		Director:     t,
+		Observer:     t,
+		HasMocks:     func() bool { return t.Mocks().Has(agent.Name) },
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +103,9 @@ func (t *Tap) Agents() []*relay.Agent {
 // SetMocks has mocks answer in place of their agents. With nil, every call is passed on again.
 func (t *Tap) SetMocks(mocks *replay.Mocks) { t.mocks.Store(mocks) }
 
+// Mocks returns the mocks, or nil.
+func (t *Tap) Mocks() *replay.Mocks { return t.mocks.Load() }
+
 // StopMocking has one agent's calls passed on again. Only the goroutine that sets the mocks may call it.
 func (t *Tap) StopMocking(name string) {
 	if mocks := t.mocks.Load(); mocks != nil {
@@ -121,10 +127,14 @@ func (t *Tap) Direct(call *relay.Call) relay.Plan {
 	}
 
 	mocked := mocks.Direct(call)
-	plan.Reply = mocked.Reply
-	plan.IsMocked = mocked.IsMocked
+	mocked.Delay = plan.Delay
+	mocked.Injected = plan.Injected
 
-	return plan
+	if plan.Cuts {
+		mocked.Cuts = true
+		mocked.CutAfter = plan.CutAfter
+	}
+	return mocked
 }
 
 // Close drops the callers' connections, and records what is still waiting.

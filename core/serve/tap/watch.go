@@ -1,10 +1,13 @@
 package tap
 
 import (
+	"slices"
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/serve/tap/relay"
+	"a2adesk/core/serve/tap/replay"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -41,6 +44,9 @@ func (t *Tap) Observe(call *relay.Call, plan relay.Plan) relay.Observation {
 		Injected:  plan.Injected,
 		IsMocked:  plan.IsMocked,
 	}
+	passed.IsUnmatched = slices.ContainsFunc(plan.Findings, func(f finding.Finding) bool {
+		return f.Rule == replay.RuleNoMatch.ID
+	})
 
 	return &watchedCall{Observation: recorded, passed: passed, watch: t.Watch}
 }

@@ -195,20 +195,13 @@ var pushConfigKeys = map[Version]string{
 }
 
 func (f TaskFilter) writeParams(e *encoder) {
-	state := protoNames[f.State]
 	afterKey := "statusTimestampAfter"
-	switch e.version {
-	case V03:
-		state = string(f.State)
-	case proto03:
+	if e.version == proto03 {
 		afterKey = "lastUpdatedTime"
-		if f.State == Canceled {
-			state = statePrefix + "CANCELLED"
-		}
 	}
 
 	e.writeString("contextId", f.ContextID)
-	e.writeString("status", state)
+	e.writeString("status", e.stateName(f.State))
 	if !f.After.IsZero() {
 		e.writeString(afterKey, f.After.UTC().Format(time.RFC3339Nano))
 	}

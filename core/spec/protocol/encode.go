@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"a2adesk/core/base/frozen"
@@ -27,47 +28,87 @@ func (ev *Event) AppendJSON(out []byte) []byte {
 	}
 
 	e := encoder{out: append(out, '{'), version: V10, partsKey: "parts"}
-	if ev.Kind == MessageEvent {
-		e.writeMessage("message", ev.Message)
-	} else {
-		e.writeTaskEvent(ev)
-	}
-
+	wrapper, _ := namesOf(ev.Kind)
+	e.writeEvent(wrapper, ev)
 	e.endObject()
+
 	return e.out
 }
 
-func (e *encoder) writeTaskEvent(ev *Event) {
-	switch ev.Kind {
+// namesOf returns an event's wrapper in protobuf's mapping, and its kind in 0.3.
+func namesOf(kind EventKind) (wrapper, legacyKind string) {
+	switch kind {
 	case TaskEvent:
-		e.beginObject("task")
-		e.writeString("id", ev.TaskID)
+		return "task", "task"
+	case MessageEvent:
+		return "message", "message"
 	case StatusEvent:
-		e.beginObject("statusUpdate")
-		e.writeString("taskId", ev.TaskID)
+		return "statusUpdate", "status-update"
 	default:
-		e.beginObject("artifactUpdate")
+		return "artifactUpdate", "artifact-update"
+	}
+}
+
+// writeEvent writes an event without a wrapper of its own.
+func (e *encoder) writeEvent(key string, ev *Event) {
+	if ev.Kind == MessageEvent {
+		e.writeMessage(key, ev.Message)
+		return
+	}
+
+	e.beginObject(key)
+	if e.version == V03 {
+		_, kind := namesOf(ev.Kind)
+		e.writeKind(kind)
+	}
+
+	if ev.Kind == TaskEvent {
+		e.writeString("id", ev.TaskID)
+	} else {
 		e.writeString("taskId", ev.TaskID)
 	}
 
-	e.writeString("contextId", ev.ContextID)
-	if ev.Kind == ArtifactEvent {
+	if e.version == V01 {
+		e.writeString("sessionId", ev.ContextID)
+	} else {
+		e.writeString("contextId", ev.ContextID)
+	}
+
+	if ev.Kind == TaskEvent || ev.Kind == StatusEvent {
+		e.writeStatus(ev.Status)
+		e.writeArray("artifacts", len(ev.Artifacts), func(i int) { e.writeArtifact("", &ev.Artifacts[i]) })
+		e.writeArray("history", len(ev.History), func(i int) { e.writeMessage("", &ev.History[i]) })
+	} else {
 		e.writeArtifact("artifact", &ev.Artifacts[0])
 		e.writeFlag("append", ev.Append)
 		e.writeFlag("lastChunk", ev.LastChunk)
-	} else {
-		e.beginObject("status")
-		e.writeString("state", protoNames[ev.Status.State])
-		e.writeMessage("message", ev.Status.Message)
-		e.writeString("timestamp", ev.Status.Timestamp)
-		e.endObject()
+	}
 
-		e.writeArray("artifacts", len(ev.Artifacts), func(i int) { e.writeArtifact("", &ev.Artifacts[i]) })
-		e.writeArray("history", len(ev.History), func(i int) { e.writeMessage("", &ev.History[i]) })
+	if ev.Kind == StatusEvent && e.version != V10 {
+		e.writeRaw("final", strconv.FormatBool(ev.Final || ev.Status.State.IsSettled()))
 	}
 
 	e.writeRaw("metadata", ev.Metadata)
 	e.endObject()
+}
+
+func (e *encoder) writeStatus(status Status) {
+	e.beginObject("status")
+	e.writeString("state", e.stateName(status.State))
+	e.writeMessage("message", status.Message)
+	e.writeString("timestamp", status.Timestamp)
+	e.endObject()
+}
+
+func (e *encoder) stateName(state State) string {
+	switch {
+	case e.version == V03 || e.version == V01:
+		return string(state)
+	case e.version == proto03 && state == Canceled:
+		return statePrefix + "CANCELLED"
+	default:
+		return protoNames[state]
+	}
 }
 
 func (e *encoder) writeMessage(key string, m *Message) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
@@ -64,11 +63,13 @@ func (j *Judge) Begin(call *relay.Call) (skillID string, findings []finding.Find
 }
 
 // Answered implements recorder.Judge.
-func (j *Judge) Answered(call *relay.Call, response relay.Response) { j.repeats.answered(call, response) }
+func (j *Judge) Answered(call *relay.Call, response relay.Response) {
+	j.repeats.answered(call, response)
+}
 
 // Ended implements recorder.Judge.
-func (j *Judge) Ended(call *relay.Call, ending relay.Ending, lastFrameAt time.Time, lastFrame string) []finding.Finding {
-	return j.repeats.ended(call, ending, lastFrameAt, lastFrame)
+func (j *Judge) Ended(call *relay.Call, ending relay.Ending, lastFrame string) []finding.Finding {
+	return j.repeats.ended(call, ending, lastFrame)
 }
 
 func (v *verdict) checkExtensions() {

@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/tracecontext"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/serve/tap/relay"
 	"a2adesk/core/serve/tap/sent"
@@ -18,8 +19,8 @@ import (
 )
 
 const (
-	// hangUpDelay is how long it may take to notice that a caller has given a call up.
-	hangUpDelay = 250 * time.Millisecond
+	// noticeDelay is how long it may take to notice that a caller has had the end of a stream, or has given up.
+	noticeDelay = 100 * time.Millisecond
 	// timerSlack allows for a caller whose timer fires a little early.
 	timerSlack = 20 * time.Millisecond
 )
@@ -27,7 +28,7 @@ const (
 // attempt is what is remembered of a call.
 type attempt struct {
 	started time.Time
-	// over is when the caller had all that it was to get. It is zero while the call is open.
+	// over is the earliest time at which the caller can have been done with the call. It is zero until that is known.
 	over time.Time
 	// isAnswered is set if the agent took the call, and the caller had the whole answer.
 	isAnswered bool
@@ -143,14 +144,19 @@ func (r *repeats) checkRetryAfter(v *verdict, current *attempt, repeated string)
 }
 
 func (r *repeats) answered(call *relay.Call, response relay.Response) {
-	if response.Header["Retry-After"] == nil {
+	current := r.open.get(maphash.Comparable(r.seed, call))
+	if current == nil {
 		return
+	}
+
+	// The head of a plain reply is seen before the caller has its body.
+	if !call.Operation.IsStreaming() && call.Kind != traffic.WebSocket {
+		current.over = response.At
 	}
 
 	// With a success, it only suggests when to poll. gRPC's errors have the status of one.
 	isRefusal := response.Status >= http.StatusBadRequest || response.Header["Grpc-Status"] != nil
-	current := r.open.get(maphash.Comparable(r.seed, call))
-	if current == nil || !isRefusal {
+	if !isRefusal || response.Header["Retry-After"] == nil {
 		return
 	}
 
@@ -167,7 +173,7 @@ func (r *repeats) answered(call *relay.Call, response relay.Response) {
 
 // ended judges whether a message was sent twice. That waits until now, because a caller can begin its next call before
 // the end of its last one has been noticed.
-func (r *repeats) ended(call *relay.Call, ending relay.Ending, lastFrameAt time.Time, lastFrame string) []finding.Finding {
+func (r *repeats) ended(call *relay.Call, ending relay.Ending, lastFrame string) []finding.Finding {
 	key := maphash.Comparable(r.seed, call)
 	current := r.open.get(key)
 	if current == nil {
@@ -175,9 +181,9 @@ func (r *repeats) ended(call *relay.Call, ending relay.Ending, lastFrameAt time.
 	}
 
 	r.open.remove(key)
-	current.end(call, ending, lastFrameAt, lastFrame)
+	current.end(call, ending, lastFrame)
 
-	problem := current.describeDoubleSend()
+	problem := current.describeDoubleSend(ending.At)
 	current.sameID = nil
 	current.sameContent = nil
 
@@ -187,19 +193,17 @@ func (r *repeats) ended(call *relay.Call, ending relay.Ending, lastFrameAt time.
 	return []finding.Finding{ruleSentTwice.At("", problem)}
 }
 
-func (a *attempt) end(call *relay.Call, ending relay.Ending, lastFrameAt time.Time, lastFrame string) {
-	hasHungUp := ending.Fault != nil && ending.Fault.Code == fault.Stopped
-
-	// The last frame was read before the caller had it, which is not so of the ending.
-	a.over = lastFrameAt
-	a.isAnswered = ending.Fault == nil && lastFrame != "" && !isError(lastFrame)
+func (a *attempt) end(call *relay.Call, ending relay.Ending, lastFrame string) {
+	if a.over.IsZero() {
+		a.over = ending.At.Add(-noticeDelay)
+	}
 
 	switch {
-	case ending.Fault == nil && lastFrame != "":
-	case hasHungUp && endsTurn(call, lastFrame): // Many callers do not wait for a stream to close.
-		a.isAnswered = true
-	default:
-		a.over = ending.At.Add(-hangUpDelay)
+	case lastFrame == "":
+	case ending.Fault == nil:
+		a.isAnswered = !isError(lastFrame)
+	case ending.Fault.Code == fault.Stopped: // Many callers do not wait for a stream to close.
+		a.isAnswered = endsTurn(call, lastFrame)
 	}
 }
 
@@ -213,15 +217,15 @@ func endsTurn(call *relay.Call, frame string) bool {
 }
 
 // describeDoubleSend returns "" if the message repeats none, or is a proper retry.
-func (a *attempt) describeDoubleSend() string {
+func (a *attempt) describeDoubleSend(now time.Time) string {
 	switch {
-	case a.sameID.wasOpenAt(a.started):
+	case a.sameID.wasOpenAt(a.started, now):
 		return fmt.Sprintf("The caller sent this message again after %s, while the first was still at work", a.since(a.sameID))
 
 	case a.sameID != nil && a.sameID.isAnswered:
 		return fmt.Sprintf("The caller used this message's id %s earlier, and had an answer to it", a.since(a.sameID))
 
-	case a.sameContent.wasOpenAt(a.started):
+	case a.sameContent.wasOpenAt(a.started, now):
 		const format = "The caller sent the same content again after %s, with another id, while the first was still at work"
 		return fmt.Sprintf(format, a.since(a.sameContent))
 
@@ -230,8 +234,15 @@ func (a *attempt) describeDoubleSend() string {
 	}
 }
 
-func (a *attempt) wasOpenAt(moment time.Time) bool {
-	return a != nil && (a.over.IsZero() || a.over.After(moment))
+func (a *attempt) wasOpenAt(moment, now time.Time) bool {
+	switch {
+	case a == nil:
+		return false
+	case a.over.IsZero(): // A quick call may have ended unnoticed.
+		return now.Sub(a.started) > noticeDelay
+	default:
+		return a.over.After(moment)
+	}
 }
 
 func (a *attempt) since(earlier *attempt) string {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -85,7 +86,7 @@ func (s *Set) Direct(call *relay.Call) relay.Plan {
 		}
 
 		if plan.Injected != "" {
-			plan.Injected += " and "
+			plan.Injected += joiner
 		}
 		plan.Injected += rule.inject(call, &plan)
 		hasFailed = hasFailed || rule.Kind != Delay
@@ -149,15 +150,15 @@ func (r Rule) inject(call *relay.Call, plan *relay.Plan) string {
 	switch r.Kind {
 	case Delay:
 		plan.Delay += r.Delay
-		return "a delay of " + yamldoc.Span(r.Delay).String()
+		return delayWords + yamldoc.Span(r.Delay).String()
 
 	case Cut:
 		plan.Cuts = true
 		if !call.Operation.IsStreaming() || r.Frames == 0 { // A reply has one frame, after which a cut would go unnoticed.
-			return "a cut before the reply"
+			return cutWords + "before the reply"
 		}
 		plan.CutAfter = r.Frames
-		return "a cut after " + human.Count(r.Frames, "event")
+		return cutWords + "after " + human.Count(r.Frames, "event")
 
 	case HTTPError:
 		plan.Reply = &relay.Reply{Status: r.Status}
@@ -174,4 +175,36 @@ func (r Rule) inject(call *relay.Call, plan *relay.Plan) string {
 		plan.Hangs = true
 		return "a hang"
 	}
+}
+
+// The words for injected faults are stored with their calls, and EffectOf reads them.
+const (
+	joiner     = " and "
+	delayWords = "a delay of "
+	cutWords   = "a cut "
+)
+
+// Effect is what injected faults did to the agent's answer to a call.
+type Effect int
+
+// The effects.
+const (
+	KeepsAnswer Effect = iota
+	CutsAnswer
+	ReplacesAnswer
+)
+
+// EffectOf returns the effect of the faults that a plan's Injected describes.
+func EffectOf(injected string) Effect {
+	for words := range strings.SplitSeq(injected, joiner) {
+		switch {
+		case words == "" || strings.HasPrefix(words, delayWords):
+		case strings.HasPrefix(words, cutWords):
+			return CutsAnswer
+		default:
+			return ReplacesAnswer
+		}
+	}
+
+	return KeepsAnswer
 }

@@ -236,6 +236,10 @@ func (c *call) takeEnding() {
 	c.flush()
 	c.shareFoundSecrets()
 
+	for _, found := range c.task.worker.judge.Ended(c.Call, c.ending, c.lastFrame.Raw) {
+		c.addFinding(found)
+	}
+
 	failure := c.maskedFault(c.ending.Fault)
 	if note := c.exchange.Relayed.Note(); failure != nil && c.isStaged() && !strings.Contains(failure.Message, "tap") {
 		failure.Message += " (" + note + ")"

@@ -91,6 +91,8 @@ func (judge) Begin(c *relay.Call) (string, []finding.Finding) {
 
 func (judge) Answered(*relay.Call, relay.Response) {}
 
+func (judge) Ended(*relay.Call, relay.Ending, string) []finding.Finding { return nil }
+
 // desk is a recorder over a real store.
 type desk struct {
 	testing.TB

@@ -21,6 +21,8 @@ type Judge interface {
 	Begin(*relay.Call) (skillID string, findings []finding.Finding)
 	// Answered is told of each call's response.
 	Answered(*relay.Call, relay.Response)
+	// Ended returns the flaws that show only at a call's end. It is given the last frame of the answer, or "".
+	Ended(call *relay.Call, ending relay.Ending, lastFrame string) []finding.Finding
 }
 
 // Counts say how the recording has gone so far.

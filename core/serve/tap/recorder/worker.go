@@ -152,7 +152,7 @@ func (w *worker) begin(c *call) {
 	c.task.begin(c)
 
 	c.noteTapsDoing()
-	for _, found := range findings {
+	for _, found := range append(findings, c.plan.Findings...) {
 		c.addFinding(found)
 	}
 }

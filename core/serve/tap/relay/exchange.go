@@ -79,7 +79,7 @@ func (x *exchange) route(target string) *http.Response {
 		x.isCardFetch = true
 		x.to = to
 		x.to.query = cmp.Or(query, to.query)
-		if to.upstream == nil {
+		if to.upstream == nil || x.relay.hasMocks() {
 			return x.storedCardResponse()
 		}
 		return nil

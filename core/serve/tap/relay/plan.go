@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
 )
 
 // Director decides what becomes of a call, before any of it has gone to the agent.
@@ -27,6 +28,8 @@ type Plan struct {
 	// Injected and IsMocked are as in traffic.Relayed.
 	Injected string
 	IsMocked bool
+	// Findings are what the director has to say about the call, for its record.
+	Findings []finding.Finding
 }
 
 // Reply is an answer that the relay writes itself, in the call's binding and version. It has either an HTTP status,
@@ -46,5 +49,25 @@ type Reply struct {
 type Frame struct {
 	// After is the pause before it.
 	After time.Duration
+	// Until, if it is set, holds the frame back until it is closed.
+	Until <-chan struct{}
 	Text  string
+}
+
+// await waits until the frame is due, and reports whether the caller is still there. Only waiting shows that.
+func (f Frame) await(wait func(time.Duration) bool) bool {
+	const checkInterval = 10 * time.Millisecond
+
+	for f.Until != nil {
+		select {
+		case <-f.Until:
+			f.Until = nil
+		default:
+			if !wait(checkInterval) {
+				return false
+			}
+		}
+	}
+
+	return f.After <= 0 || wait(f.After)
 }

@@ -25,7 +25,7 @@ type Options struct {
 	Director Director
 	Observer Observer
 	// HasMocks, if it is set, reports whether the director is answering in place of agents. The relay then accepts
-	// a WebSocket even if the agent is down.
+	// a WebSocket even if the agent is down, and serves the card that it was started with.
 	HasMocks func() bool
 }
 

@@ -162,7 +162,7 @@ func (r *pacedReader) Read(p []byte) (int, error) {
 		}
 
 		next := r.pieces[0]
-		if next.After > 0 && !r.caller.wait(next.After) {
+		if !next.await(r.caller.wait) {
 			return 0, errHungUp
 		}
 

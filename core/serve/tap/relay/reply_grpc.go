@@ -71,7 +71,7 @@ func (x *exchange) grpcReply(reply *Reply) *http.Response {
 		message.Write(out)
 		_ = out.Flush()
 
-		messages = append(messages, Frame{After: frame.After, Text: framed.String()})
+		messages = append(messages, Frame{After: frame.After, Until: frame.Until, Text: framed.String()})
 	}
 
 	trailer := http.Header{"Grpc-Status": {"0"}}

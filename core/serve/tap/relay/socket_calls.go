@@ -200,7 +200,7 @@ func (ws *socket) reply(call *socketCall, reply *Reply) {
 
 	isEnded := false
 	for i := 0; i < len(frames) && !call.isCutDue(); i++ {
-		if !call.wait(frames[i].After) {
+		if !frames[i].await(call.wait) {
 			return
 		}
 
