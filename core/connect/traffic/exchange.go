@@ -73,6 +73,10 @@ type Relayed struct {
 	// CallerProcess and AgentProcess are the ids of the processes at its two ends. Each is zero if it is not known.
 	CallerProcess int `json:"callerProcess,omitempty"`
 	AgentProcess  int `json:"agentProcess,omitempty"`
+	// Held is the time from the exchange's start until the tap began to pass it on. The agent cannot have had it sooner.
+	Held time.Duration `json:"held,omitempty"`
+	// IsWithheld is set if the agent never got it.
+	IsWithheld bool `json:"withheld,omitempty"`
 	// Injected describes the fault that the tap injected, such as "503" or "a delay of 2s".
 	Injected string `json:"injected,omitempty"`
 	// IsMocked is set if the tap answered from a recorded trace, or refused for want of a match.

@@ -38,7 +38,7 @@ type checkpoint struct {
 	Grown   map[int]int // results.chunked, as indexes into Outputs.
 	Said    *answer.Builder
 	Turns   turns
-	Spans   spans
+	Spans   []Span
 
 	Exchanges []savedExchange
 	Latest    map[protocol.Operation]int // exchanges.latest, as indexes into Exchanges.

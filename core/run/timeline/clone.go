@@ -14,7 +14,7 @@ func (t *Timeline) Clone() *Timeline {
 	clone.rows = t.rows.clone()
 	clone.results = t.results.clone()
 	clone.turns.Earlier = slices.Clone(t.turns.Earlier)
-	clone.spans.All = t.Spans()
+	clone.spans = t.Spans()
 	clone.said = t.said.Clone()
 	clone.exchanges = t.exchanges.clone()
 	clone.seen = t.seen.clone()

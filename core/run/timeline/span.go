@@ -29,7 +29,7 @@ type Span struct {
 	// FirstEvent is when its first frame came, counted likewise.
 	FirstEvent time.Duration `json:"first,omitempty"`
 	Events     int           `json:"events,omitempty"`
-	// IsFollowed is set while a request for it is under way.
+	// IsFollowed is set while its turn is open.
 	IsFollowed bool `json:"followed,omitempty"`
 	// State and Title are empty where they are the run's: the state of its last span, and the title of its first.
 	State State  `json:"state,omitempty"`
@@ -47,20 +47,13 @@ type Span struct {
 	Relayed traffic.Relayed `json:"relayed,omitzero"`
 }
 
-// spans is the fold of a run's spans. Checkpoints store its fields by name.
-type spans struct {
-	All []Span
-	// Opening is the index of the exchange that began the last span.
-	Opening int
-}
-
 // Spans returns a copy of the run's spans, oldest first.
-func (t *Timeline) Spans() []Span { return slices.Clone(t.spans.All) }
+func (t *Timeline) Spans() []Span { return slices.Clone(t.spans) }
 
 // beginSpan is called before an entry is folded in, while the timeline still has the state of the last turn.
 func (t *Timeline) beginSpan(entry Entry, event *protocol.Event) {
 	isMessage := entry.Kind == Sent && entry.Operation.SendsMessage()
-	isFirst := len(t.spans.All) == 0
+	isFirst := len(t.spans) == 0
 	if t.isConsole || entry.Operation == protocol.Console || (!isMessage && !isFirst) {
 		return
 	}
@@ -76,33 +69,34 @@ func (t *Timeline) beginSpan(entry Entry, event *protocol.Event) {
 	if !isFirst {
 		span.Title = strings.Clone(human.Line(summariseMessage(event.Message), maxSpanText))
 
-		last := &t.spans.All[len(t.spans.All)-1]
+		last := &t.spans[len(t.spans)-1]
 		last.State = cmp.Or(last.State, t.State(t.turnOpen))
 		last.IsFollowed = false
 	}
 
-	t.spans.All = append(t.spans.All, span)
-	t.spans.Opening = len(t.exchanges.all)
+	t.spans = append(t.spans, span)
 }
 
 // advanceSpan is called after an entry is folded in. wasSettled is from before it.
 func (t *Timeline) advanceSpan(entry Entry, wasSettled bool) {
-	if len(t.spans.All) == 0 {
+	if len(t.spans) == 0 {
 		return
 	}
+	if entry.Kind == Exchanged {
+		t.addExchangeToSpan(t.exchanges.of(entry))
+	}
 
-	span := &t.spans.All[len(t.spans.All)-1]
-	if span.State != "" { // It was refused, so what follows is about an earlier message.
+	span := &t.spans[len(t.spans)-1]
+	wasRefused := span.State != "" // What follows is about an earlier message.
+	if wasRefused {
 		return
 	}
 
 	span.IsFollowed = t.turnOpen
-	if entry.Kind == Exchanged && entry.Operation < protocol.NumOperations {
-		t.addExchangeToSpan(span, t.exchanges.latest[entry.Operation])
-	}
 
 	wasOver := wasSettled && t.Settled() && span.Events > 0
-	if wasOver || (entry.Kind != Received && entry.Kind != Closed) {
+	isBesideTask := entry.Tap.Role == Aside && !t.hasNoTask()
+	if wasOver || isBesideTask || (entry.Kind != Received && entry.Kind != Closed) {
 		return
 	}
 
@@ -112,23 +106,31 @@ func (t *Timeline) advanceSpan(entry Entry, wasSettled bool) {
 		span.Events++
 	}
 
-	// Such a failure leaves the task's own state as it was.
-	wasRefused := endsInFault(entry) && entry.Operation.SendsMessage() && t.turnEvents == 0 && !t.awaitingAgent
-	if wasRefused {
+	// A message that is refused leaves the task's own state as it was.
+	if entry.Kind == Closed && entry.Operation.SendsMessage() && t.Fault != nil && t.turnEvents == 0 && !t.awaitingAgent {
 		span.State = Error
 	}
 }
 
-func endsInFault(entry Entry) bool { return entry.Kind == Closed && entry.Raw != "" }
+// addExchangeToSpan adds to the span in which an exchange began. A tap may record its head after the next has begun.
+func (t *Timeline) addExchangeToSpan(exchange *Exchange) {
+	if exchange == nil {
+		return
+	}
 
-func (t *Timeline) addExchangeToSpan(span *Span, exchange *Exchange) {
-	opening := t.spans.Opening
-	isOpening := opening < len(t.exchanges.all) && t.exchanges.all[opening] == exchange
+	index := len(t.spans) - 1
+	for index > 0 && exchange.Request >= 0 && t.spans[index].Entry > exchange.Request {
+		index--
+	}
+
+	span := &t.spans[index]
+	isOpening := exchange.Request == span.Entry
+	wasTriedAnotherWay := exchange.Request < 0 && span.Events == 0
 
 	if isOpening {
 		span.readRequest(&exchange.Exchange)
-		span.Refusal = refusalOf(&exchange.Exchange)
-	} else if span.Events == 0 { // The message was tried a second way.
+	}
+	if isOpening || wasTriedAnotherWay {
 		span.Refusal = refusalOf(&exchange.Exchange)
 	}
 
@@ -149,8 +151,11 @@ func refusalOf(exchange *traffic.Exchange) string {
 
 func (s *Span) readRequest(exchange *traffic.Exchange) {
 	s.UserAgent = human.Line(traffic.HeaderValue(exchange.Headers, "User-Agent"), maxSpanText)
-	if exchange.Relayed != nil {
-		s.Relayed = *exchange.Relayed
+	if relayed := exchange.Relayed; relayed != nil {
+		s.Relayed.CallerProcess = relayed.CallerProcess
+		s.Relayed.AgentProcess = relayed.AgentProcess
+		s.Relayed.Held = relayed.Held
+		s.Relayed.IsWithheld = relayed.IsWithheld
 	}
 
 	if s.Traceparent.TraceID == "" {

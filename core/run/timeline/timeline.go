@@ -27,7 +27,7 @@ type Timeline struct {
 	said      answer.Builder
 	turns     turns
 	exchanges exchanges
-	spans     spans
+	spans     []Span
 	seen      seenEvents
 	// outcome is the last event if that was a whole task or a message, which needs nothing added to it.
 	outcome *protocol.Event

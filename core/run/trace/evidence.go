@@ -138,7 +138,7 @@ func (q *inquiry) isPossible(p *node) bool {
 	sharesTrace := q.trace != nil && p.traceID() == n.traceID()
 
 	switch {
-	case p.Relayed.IsMocked || p.id == n.id || n.start <= p.delivered():
+	case p.Relayed.IsWithheld || p.id == n.id || n.start <= p.delivered():
 		return false
 	case q.isMarkedSender:
 		return true
@@ -198,7 +198,7 @@ func (q *inquiry) applyHints() {
 }
 
 // delivered returns the earliest time at which the agent can have had the request.
-func (n *node) delivered() moment { return n.start }
+func (n *node) delivered() moment { return n.start + n.Relayed.Held }
 
 func (n *node) senderName() string {
 	if n.sentAs != nil {

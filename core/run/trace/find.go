@@ -3,7 +3,6 @@ package trace
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/tracecontext"
@@ -31,17 +30,17 @@ func (f Filter) passes(g *group) bool {
 // List returns the traces that pass a filter, newest first, and how many pass in all.
 // It must not run on the UI thread.
 func List(runs *run.Manager, filter Filter) (traces []*Trace, total int) {
-	return list(link(nodesOf(sourcesIn(runs), runs.Client().Clock.Now())), filter)
+	return list(link(nodesOf(sourcesIn(runs))), filter)
 }
 
-// FromSummaries is List for some summaries, as they stand at a time.
-func FromSummaries(summaries []run.Summary, now time.Time, filter Filter) (traces []*Trace, total int) {
+// FromSummaries is List for some summaries.
+func FromSummaries(summaries []run.Summary, filter Filter) (traces []*Trace, total int) {
 	sources := make([]source, len(summaries))
 	for i := range summaries {
 		sources[i] = sourceOf(&summaries[i])
 	}
 
-	return list(link(nodesOf(sources, now)), filter)
+	return list(link(nodesOf(sources)), filter)
 }
 
 func list(groups []*group, filter Filter) (traces []*Trace, total int) {
@@ -86,7 +85,7 @@ func Find(runs *run.Manager, text string) (*Trace, error) {
 		}
 	}
 
-	found, err := find(nodesOf(sourcesIn(runs), runs.Client().Clock.Now()), wanted)
+	found, err := find(nodesOf(sourcesIn(runs)), wanted)
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,6 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// pollGrace is how long an unfinished task counts as open with no request under way, since its caller may poll again.
-const pollGrace = 10 * time.Second
-
 // never is the end of a call that is open.
 const never = moment(math.MaxInt64)
 
@@ -93,7 +90,7 @@ type verdict struct {
 }
 
 // nodesOf returns the calls of some runs, in the order of their starts.
-func nodesOf(sources []source, now time.Time) []*node {
+func nodesOf(sources []source) []*node {
 	count := 0
 	for i := range sources {
 		count += len(sources[i].spans)
@@ -111,7 +108,7 @@ func nodesOf(sources []source, now time.Time) []*node {
 				continue
 			}
 
-			all = append(all, newNode(from, turn, momentOf(now)))
+			all = append(all, newNode(from, turn))
 			added := &all[len(all)-1]
 			added.earlierTurn = earlier
 
@@ -135,12 +132,11 @@ func (s *source) wasTriedAgain(turn int) bool {
 	return s.tap == "" && turn+1 < len(s.spans) && s.spans[turn+1].MessageID == s.spans[turn].MessageID
 }
 
-func newNode(from *source, turn int, now moment) node {
+func newNode(from *source, turn int) node {
 	span := &from.spans[turn]
 	n := node{source: from, Span: span, turn: turn, start: from.started + span.Start, end: from.started + span.End}
 
-	mayBePolled := !from.isImported && now < n.end+pollGrace
-	if span.State == "" && from.state.Active() && (span.IsFollowed || mayBePolled) {
+	if span.State == "" && span.IsFollowed && from.state.Active() {
 		n.end = never
 	}
 

@@ -92,6 +92,8 @@ func (c *call) addRequest() {
 		Relayed: &traffic.Relayed{
 			CallerProcess: c.CallerProcess,
 			AgentProcess:  c.AgentProcess,
+			Held:          c.plan.Delay,
+			IsWithheld:    c.plan.Reply != nil || c.plan.Hangs,
 			Injected:      c.plan.Injected,
 			IsMocked:      c.plan.IsMocked,
 		},
@@ -169,6 +171,7 @@ func (c *call) takeResponse() {
 	c.exchange.Status = c.response.Status
 	c.exchange.ReplyHeaders = c.maskedHeaders(c.response.Header)
 	c.exchange.Timing.FirstByte = c.response.At.Sub(c.Started)
+	c.exchange.Relayed.Held = max(c.exchange.Relayed.Held, c.response.Held)
 
 	c.isHeadDue = true
 }

@@ -51,7 +51,9 @@ type Call struct {
 
 // Response is the head of the answer to a call.
 type Response struct {
-	At       time.Time
+	At time.Time
+	// Held is as in traffic.Relayed.
+	Held     time.Duration
 	Protocol string
 	Status   int
 	Header   http.Header

@@ -45,6 +45,8 @@ type exchange struct {
 	ending Ending
 	// hasHungUp is set once the caller is taken to have gone.
 	hasHungUp atomic.Bool
+	// held is the time from its start until it began to go to the agent.
+	held atomic.Int64
 }
 
 // answerWriter writes an answer in the caller's version of HTTP.

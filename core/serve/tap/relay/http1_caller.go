@@ -181,6 +181,7 @@ func (s *http1Side) forward(x *http1Exchange) bool {
 		return x.answerFailure(err) && x.mayKeepOpen()
 	}
 
+	x.held.Store(int64(time.Since(x.started)))
 	err := s.link.send(head, s.held.Bytes(), x.body)
 	isSent := err == nil
 	if isSent {

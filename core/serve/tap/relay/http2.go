@@ -125,6 +125,7 @@ func (s *http2Side) serve(x *exchange, request *http.Request) (isWhole bool) {
 	})
 	defer stopWatching()
 
+	x.held.Store(int64(time.Since(x.started)))
 	response, err := s.agent.RoundTrip(requestForAgent(x, request, held).WithContext(ctx))
 	if err != nil {
 		caller.agentProcesses.Delete(x.to.upstream)

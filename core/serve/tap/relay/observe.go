@@ -34,6 +34,7 @@ func (x *exchange) follow(response *http.Response, body io.Reader) error {
 
 	x.observation.Response(Response{
 		At:       time.Now(),
+		Held:     time.Duration(x.held.Load()),
 		Protocol: response.Proto,
 		Status:   response.StatusCode,
 		Header:   response.Header,
