@@ -119,11 +119,12 @@ func (e WireError) JSONRPC(id string, version Version) string {
 
 // REST encodes the error as the body of a response. Site agents, whose version is empty, get the form of 1.0.
 func (e WireError) REST(version Version) string {
-	if version == V03 {
-		return e.object(e.Number).String()
-	}
-
 	object := e.object(e.HTTPStatus).With("status", jsondoc.NewString(e.Status)).With("details", e.details())
+
+	// In 0.3 the JavaScript SDK reads a bare error, and the Go SDK only the form of 1.0. This is both.
+	if version == V03 {
+		return e.object(e.Number).With("error", object).String()
+	}
 	return jsondoc.NewObject(jsondoc.Pair("error", object)).String()
 }
 

@@ -137,7 +137,7 @@ func lookUpError(number int, reason, status string) (knownError, bool) {
 		}
 	}
 	for _, known := range knownErrors {
-		if ErrorHasName(known.code, reason) {
+		if ErrorHasName(known.code, reason) || wireErrors[known.number].reason == reason {
 			return known, true
 		}
 	}

@@ -229,7 +229,8 @@ func (s *http1Side) passEnd(x *http1Exchange, err error) {
 	}
 
 	switch {
-	case errors.Is(err, errAgentNotReading) || errors.Is(err, os.ErrDeadlineExceeded): // The link knows why.
+	case errors.Is(err, errAgentNotReading), errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, net.ErrClosed):
+		// It is not the caller's doing, and the link knows why.
 	case errors.Is(err, http1.ErrMalformed):
 		closeWrite(s.link.conn)
 	case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
