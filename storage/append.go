@@ -57,7 +57,7 @@ func (s *Store) commit(batches []run.Batch) {
 
 	var op writeRuns
 	for _, id := range slices.Sorted(maps.Keys(merged)) {
-		write, err := encodeBatch(merged[id])
+		write, err := encodeBatch(merged[id], map[*run.Setup][]byte{})
 		runErrs[id] = cmp.Or(s.idError(id), err)
 		if runErrs[id] == nil {
 			op.Writes = append(op.Writes, write)
@@ -124,13 +124,15 @@ func (op deleteRuns) apply(_ context.Context, o *owner, from caller) (reply, err
 	changes := make([]change, 0, len(op.IDs))
 
 	err := o.db.update(func(tx *bbolt.Tx) (err error) {
+		tapped := o.db.packsIn(tx)
+
 		// Backwards, because a seek walks over the pages that the transaction has emptied.
 		for _, id := range slices.Backward(op.IDs) {
-			err = errors.Join(err, deleteRun(tx, id))
+			err = errors.Join(err, tapped.remove(id), deleteRun(tx, id))
 			changes = append(changes, change{author: from.Author, run: id})
 		}
 
-		return err
+		return errors.Join(err, tapped.flush())
 	})
 	if err == nil {
 		o.changes.add(changes...)
@@ -140,10 +142,13 @@ func (op deleteRuns) apply(_ context.Context, o *owner, from caller) (reply, err
 }
 
 func deleteRun(tx *bbolt.Tx, id run.ID) error {
+	return errors.Join(tableOf(tx, runsBucket).deleteWithTombstone(runKey(id)), deleteBody(tx, id))
+}
+
+func deleteBody(tx *bbolt.Tx, id run.ID) error {
 	key := runKey(id)
 
 	return errors.Join(
-		tableOf(tx, runsBucket).deleteWithTombstone(key),
 		tableOf(tx, setupsBucket).deletePrefix(key),
 		tableOf(tx, entriesBucket).deletePrefix(key),
 		tableOf(tx, cachesBucket).deletePrefix(key),

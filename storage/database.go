@@ -20,7 +20,8 @@ type database struct {
 	// isOpen is set once the file has been opened, and migrated or repaired if need be.
 	isOpen bool
 	// scratch is the buffer in which the writer builds blocks.
-	scratch []byte
+	scratch  []byte
+	unpacker unpacker
 
 	lastRun    atomic.Uint64
 	totalBytes atomic.Int64

@@ -10,13 +10,14 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"go.etcd.io/bbolt"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
 
 var errIncompleteRun = damageError{errors.New("a part of a run is missing")}
 
-// Runs returns every run's summary, in the order of their ids.
+// Runs returns the summary of every run that is in no pack, in the order of their ids.
 func (s *Store) Runs() ([]run.Summary, error) { return s.summaries(readSummaries{All: true}) }
 
 // Summaries returns those of some runs, in the order given. A run that is not stored is left out.
@@ -42,9 +43,11 @@ func (s *Store) summaries(op readSummaries) ([]run.Summary, error) {
 
 func (r *reply) decodeSummary(value []byte) error {
 	r.summaries = append(r.summaries, run.Summary{})
-	last := &r.summaries[len(r.summaries)-1]
+	return decodeSummary(value, &r.summaries[len(r.summaries)-1])
+}
 
-	return jsonv2.Unmarshal(value, last, jsonv1.FormatDurationAsNano(true))
+func decodeSummary(value []byte, summary *run.Summary) error {
+	return jsonv2.Unmarshal(value, summary, jsonv1.FormatDurationAsNano(true))
 }
 
 func (r *reply) copyValue(value []byte) error {
@@ -67,7 +70,7 @@ func (op readSummaries) apply(_ context.Context, o *owner, from caller) (read re
 	err = o.db.view(func(tx *bbolt.Tx) error {
 		runs := tableOf(tx, runsBucket)
 		if !op.All {
-			return takeSummaries(runs, op.IDs, take)
+			return takeSummaries(runs, o.db.packsIn(tx), op.IDs, take)
 		}
 
 		if !from.isGuest {
@@ -86,9 +89,14 @@ func (op readSummaries) apply(_ context.Context, o *owner, from caller) (read re
 	return read, err
 }
 
-func takeSummaries(runs *table, ids []run.ID, take func(value []byte) error) error {
+func takeSummaries(runs *table, tapped *packs, ids []run.ID, take func(value []byte) error) error {
 	for _, id := range ids {
 		value, err := runs.get(runKey(id))
+		if value == nil && err == nil {
+			var packed slot
+			packed, err = tapped.slotOf(id)
+			value = packed.summary
+		}
 		if value != nil {
 			err = take(value)
 		}
@@ -125,7 +133,9 @@ func (op readSetup) apply(_ context.Context, o *owner, _ caller) (read reply, er
 			return errIncompleteRun
 		}
 
-		return nil
+		packed, _, err := o.db.packsIn(tx).bodyOf(op.ID)
+		read.Data = packed.setup
+		return err
 	})
 
 	return read, err
@@ -166,7 +176,12 @@ func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 		return nil, err
 	}
 
-	entries, err := decodeBlock(read.Data)
+	block, err := read.plainData()
+	if err != nil {
+		return nil, reportDamage(s.path, err)
+	}
+
+	entries, err := parseEntries(frozen.String(block))
 	if err != nil {
 		return nil, reportDamage(s.path, err)
 	}
@@ -175,6 +190,14 @@ func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 	}
 
 	return entries[from-read.First:], nil
+}
+
+func (r *reply) plainData() ([]byte, error) {
+	if r.IsPlain {
+		return r.Data, nil
+	}
+
+	return decompress(r.Data, nil)
 }
 
 // readBlock copies out the block that has an entry. The caller decompresses it, because a long transaction would
@@ -186,8 +209,20 @@ type readBlock struct {
 
 func (op readBlock) apply(_ context.Context, o *owner, _ caller) (read reply, err error) {
 	err = o.db.view(func(tx *bbolt.Tx) error {
+		tapped := o.db.packsIn(tx)
+
+		var packed slot
 		stored, err := getJSON[entryCount](tableOf(tx, runsBucket), runKey(op.ID))
-		if err != nil || op.Index >= stored.Entries {
+		if err == nil && stored.Entries == 0 {
+			packed, err = tapped.slotOf(op.ID)
+		}
+		if err != nil || op.Index >= max(stored.Entries, packed.entries) {
+			return err
+		}
+
+		if packed.segment != loose {
+			whole, _, err := tapped.bodyOf(op.ID)
+			read = reply{Found: true, Data: bytes.Clone(whole.entries), IsPlain: true}
 			return err
 		}
 
@@ -205,13 +240,35 @@ func (op readBlock) apply(_ context.Context, o *owner, _ caller) (read reply, er
 // Cache returns what the run's last batch had under a name, or nil.
 func (s *Store) Cache(id run.ID, name run.Cache) []byte {
 	// Errors are dropped, because a cache can be rebuilt.
-	read, _ := s.do(readValue{Bucket: cachesBucket, Key: cacheKey(id, name)})
+	read, _ := s.do(readCache{ID: id, Name: name})
 	if !read.Found {
 		return nil
 	}
 
-	data, err := decompress(read.Data, nil)
+	data, err := read.plainData()
 	_ = reportDamage(s.path, err)
 
 	return data
+}
+
+type readCache struct {
+	ID   run.ID
+	Name run.Cache
+}
+
+func (op readCache) apply(_ context.Context, o *owner, _ caller) (read reply, err error) {
+	err = o.db.view(func(tx *bbolt.Tx) error {
+		data, err := tableOf(tx, cachesBucket).get(cacheKey(op.ID, op.Name))
+		if data == nil && err == nil {
+			var packed body
+			packed, read.IsPlain, err = o.db.packsIn(tx).bodyOf(op.ID)
+			data = packed.caches[op.Name]
+		}
+
+		read.Found = data != nil
+		read.Data = bytes.Clone(data)
+		return err
+	})
+
+	return read, err
 }

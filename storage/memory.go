@@ -13,6 +13,9 @@ import (
 // releaseIntervalBytes is how much of the runs is read or written before the file's pages are released.
 const releaseIntervalBytes = 16 << 20
 
+// minTransferBytes is about what the system maps in when any part of the file is touched.
+const minTransferBytes = 64 << 10
+
 // noteTransfer counts the bytes of a block that was read or written. Without it, a process that exports or imports
 // would grow by every page that it has touched.
 func (d *database) noteTransfer(bytes int) { d.transferred.Add(int64(bytes)) }

@@ -192,6 +192,13 @@ func lastRunID(tx *bbolt.Tx) uint64 {
 		last = max(last, binary.BigEndian.Uint64(key)%runIDLimit)
 	}
 
+	if tasks := tableOf(tx, packTasksBucket); tasks.exists() {
+		key, encoded := tasks.Cursor().Last()
+		if value, _ := tasks.decodeValue(key, encoded); len(value) >= taskBytes {
+			last = max(last, uint64(runIDOf(key))+uint64(value[len(value)-taskBytes]))
+		}
+	}
+
 	return last
 }
 
@@ -207,6 +214,8 @@ func (d *database) verify(tx *bbolt.Tx) error {
 	return tx.ForEach(func(name []byte, _ *bbolt.Bucket) error {
 		switch string(name) {
 		case metaBucket, setupsBucket, entriesBucket, cachesBucket, deletedBucket:
+			return nil
+		case packSummariesBucket, packTasksBucket, packBodiesBucket:
 			return nil
 		default:
 			// Visiting a record checks it.

@@ -90,7 +90,8 @@ func (r *rebuilder) describe() string {
 }
 
 func (r *rebuilder) fill(to *copier) error {
-	recordsByRun := map[run.ID][]recordID{}
+	recordsByRun := looseRecords{}
+	recordsByPack := map[run.ID][]recordID{}
 
 	for _, id := range r.sortedIDs() {
 		switch {
@@ -99,6 +100,9 @@ func (r *rebuilder) fill(to *copier) error {
 			if err := r.restoreValue(to, id); err != nil {
 				return err
 			}
+		case isPackBucket(id.bucket):
+			first := runIDOf([]byte(id.key))
+			recordsByPack[first] = append(recordsByPack[first], id)
 		default:
 			runID := runIDOf([]byte(id.key))
 			to.lastRun = max(to.lastRun, uint64(runID))
@@ -106,8 +110,18 @@ func (r *rebuilder) fill(to *copier) error {
 		}
 	}
 
+	for _, first := range slices.Sorted(maps.Keys(recordsByPack)) {
+		if err := r.restorePack(to, first, recordsByPack[first], recordsByRun); err != nil {
+			return err
+		}
+	}
+
 	for _, runID := range slices.Sorted(maps.Keys(recordsByRun)) {
-		if err := r.restoreRun(to, runID, recordsByRun[runID]); err != nil {
+		if r.isDeleted(recordID{bucket: runsBucket, key: string(runKey(runID))}) {
+			continue
+		}
+
+		if err := r.restoreRun(to, runID, r.looseRun(runID, recordsByRun[runID])); err != nil {
 			return err
 		}
 	}
@@ -131,29 +145,27 @@ func (r *rebuilder) restoreValue(to *copier, id recordID) error {
 	return nil
 }
 
-// restoreRun copies a run, unless it was deleted. Its entries are renumbered, with a gap for those that are lost.
-func (r *rebuilder) restoreRun(to *copier, id run.ID, records []recordID) error {
-	key := runKey(id)
-	summaryID := recordID{bucket: runsBucket, key: string(key)}
-	setupID := recordID{bucket: setupsBucket, key: string(key)}
-	if r.isDeleted(summaryID) {
-		return nil
-	}
+func (r *rebuilder) restoreRun(to *copier, id run.ID, left salvagedRun) error {
+	_, summaryJSON, err := r.restoreBody(to, id, left)
+	return errors.Join(err, to.put(runsBucket, runKey(id), summaryJSON))
+}
 
+// restoreBody copies a run's setup and entries, and returns its summary. The entries are renumbered, with a gap for
+// those that are lost.
+func (r *rebuilder) restoreBody(to *copier, id run.ID, left salvagedRun) (run.Summary, []byte, error) {
 	summary := run.Summary{ID: id, Title: "A recovered run", Started: r.modified}
-	hasSummary := json.Unmarshal(r.value(summaryID), &summary) == nil
+	hasSummary := json.Unmarshal(left.summary, &summary) == nil
 
 	// If the setup is lost, the summary stands in for it. A stale summary is rebuilt from the setup.
 	var setup run.Setup
-	hasSetup := json.Unmarshal(r.value(setupID), &setup) == nil
+	hasSetup := json.Unmarshal(left.setup, &setup) == nil
 	setup.Agent = cmp.Or(setup.Agent, summary.Agent, "Unknown agent")
 	setup.AgentID = cmp.Or(setup.AgentID, summary.AgentID)
+	setup.Tap = cmp.Or(setup.Tap, summary.Tap)
 
 	entries := entryRestorer{to: to, id: id}
-	for _, record := range records {
-		if record.bucket == entriesBucket {
-			entries.addBlock(blockStart([]byte(record.key)), r.value(record))
-		}
+	for _, first := range slices.Sorted(maps.Keys(left.blocks)) {
+		entries.addBlock(first, left.blocks[first])
 	}
 
 	// The summary may be lost too, or be an old copy. Then only a run that closes is known to have its end.
@@ -177,7 +189,7 @@ func (r *rebuilder) restoreRun(to *copier, id run.ID, records []recordID) error 
 	summaryJSON, _ := kv.Marshal(summary) // Both have just been decoded.
 	setupJSON, _ := kv.Marshal(setup)
 
-	return errors.Join(entries.err, to.put(runsBucket, key, summaryJSON), to.put(setupsBucket, key, setupJSON))
+	return summary, summaryJSON, errors.Join(entries.err, to.put(setupsBucket, runKey(id), setupJSON))
 }
 
 // entryRestorer writes the surviving blocks of one run next to each other.

@@ -18,6 +18,8 @@ const (
 	maxScanWorkers = 8
 	// maxScanJobRuns keeps a guest from naming all the runs that are left for each job.
 	maxScanJobRuns = 512
+	// typicalCompression is how many times smaller a block is than its entries.
+	typicalCompression = 8
 )
 
 // ScanBlocks visits, in order, those blocks of some runs whose decompressed bytes match.
@@ -100,9 +102,11 @@ type scanJob struct {
 }
 
 type scannedBlock struct {
-	ID         run.ID
-	First      int
-	Compressed []byte
+	ID    run.ID
+	First int
+	// Data is compressed, unless it comes from a pack.
+	Data    []byte
+	IsPlain bool
 	// entries is nil unless the block matches.
 	entries []timeline.Entry
 }
@@ -132,14 +136,26 @@ func (op readBlocks) apply(_ context.Context, o *owner, _ caller) (read reply, e
 	err = o.db.view(func(tx *bbolt.Tx) error {
 		blocks := tableOf(tx, entriesBucket)
 
+		tapped := o.db.packsIn(tx)
+
 		for _, id := range op.IDs {
-			err := blocks.each(blockKey(id, read.First), func(key, block []byte) bool {
+			packed, isPacked, err := tapped.bodyOf(id)
+			if err != nil {
+				return err
+			}
+			if isPacked && read.First == 0 {
+				read.Blocks = append(read.Blocks, scannedBlock{ID: id, Data: packed.entries, IsPlain: true})
+				read.First = 1
+				size += len(packed.entries) / typicalCompression
+			}
+
+			err = blocks.each(blockKey(id, read.First), func(key, block []byte) bool {
 				if runIDOf(key) != id {
 					return false
 				}
 
 				first := blockStart(key)
-				read.Blocks = append(read.Blocks, scannedBlock{ID: id, First: first, Compressed: bytes.Clone(block)})
+				read.Blocks = append(read.Blocks, scannedBlock{ID: id, First: first, Data: bytes.Clone(block)})
 				read.First = first + 1
 				size += len(block)
 
@@ -169,9 +185,14 @@ func (j *scanJob) filter(matches func([]byte) bool, scratch *[]byte) {
 		}
 
 		block := &j.blocks[i]
-		*scratch, j.err = decompress(block.Compressed, (*scratch)[:0])
-		if j.err == nil && matches(*scratch) {
-			block.entries, j.err = parseEntries(string(*scratch))
+		plain := block.Data
+		if !block.IsPlain {
+			*scratch, j.err = decompress(block.Data, (*scratch)[:0])
+			plain = *scratch
+		}
+
+		if j.err == nil && matches(plain) {
+			block.entries, j.err = parseEntries(string(plain))
 		}
 	}
 }

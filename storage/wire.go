@@ -16,7 +16,7 @@ const (
 	// greetingFormat has the protocol's version and the owner's process id. It must never change.
 	greetingFormat = "a2adesk-store %d %d\n"
 	// protocolVersion must be raised with any change to the types below, to an operation, or to the claims' names.
-	protocolVersion = 2
+	protocolVersion = 3
 
 	// heartbeatInterval is how often the owner says that it is still working on a request.
 	heartbeatInterval = time.Second
@@ -46,6 +46,10 @@ var registerOperations = sync.OnceFunc(func() {
 		readSetup{},
 		readBlock{},
 		readBlocks{},
+		readCache{},
+		readPacks{},
+		countTapped{},
+		findTask{},
 	}
 
 	for _, op := range operations {
@@ -73,8 +77,10 @@ type reply struct {
 	Failure     *failure
 	Size        size
 
-	Found    bool
-	Data     []byte
+	Found bool
+	Data  []byte
+	// IsPlain is set if Data comes from a pack, and so is not compressed.
+	IsPlain  bool
 	Values   [][]byte
 	Keys     []string
 	First    int

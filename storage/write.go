@@ -27,9 +27,15 @@ type runWrite struct {
 	Setup       []byte
 	Caches      map[run.Cache][]string
 	KeepsCaches bool
+
+	// IsTapped is set for a run that belongs in a pack. Task is the hash of its task.
+	IsTapped bool
+	IsLive   bool
+	Task     uint32
 }
 
-func encodeBatch(batch *run.Batch) (write runWrite, err error) {
+// encodeBatch takes the JSON of a setup from a map if it is there, and otherwise adds it.
+func encodeBatch(batch *run.Batch, setups map[*run.Setup][]byte) (write runWrite, err error) {
 	write = runWrite{
 		ID:          batch.Summary.ID,
 		First:       batchStart(batch),
@@ -38,11 +44,18 @@ func encodeBatch(batch *run.Batch) (write runWrite, err error) {
 		KeepsCaches: batch.KeepsCaches,
 	}
 
-	write.Summary, err = kv.Marshal(batch.Summary)
-	if err == nil && batch.Setup != nil {
-		write.Setup, err = kv.Marshal(batch.Setup)
+	if summary := &batch.Summary; summary.IsTapped() {
+		write.IsTapped = true
+		write.IsLive = summary.LiveState != ""
+		write.Task = hashTask(summary.Address, summary.TaskID)
 	}
 
+	write.Summary, err = kv.Marshal(&batch.Summary)
+	if err == nil && batch.Setup != nil && setups[batch.Setup] == nil {
+		setups[batch.Setup], err = kv.Marshal(batch.Setup)
+	}
+
+	write.Setup = setups[batch.Setup]
 	return write, err
 }
 
@@ -97,11 +110,13 @@ func (o *owner) writeTogether(group []*pendingWrites) {
 	var changes []change
 
 	err := o.db.update(func(tx *bbolt.Tx) error {
+		tapped := o.db.packsIn(tx)
+
 		for _, pending := range group {
 			for i := range pending.writes {
 				write := &pending.writes[i]
 
-				switch err := o.db.writeRun(tx, write, pending.from.IsRepeat); {
+				switch err := o.db.writeRun(tapped, write, pending.from.IsRepeat); {
 				case errors.Is(err, errNotContiguous):
 					pending.refused = append(pending.refused, write.ID)
 				case err != nil:
@@ -112,7 +127,7 @@ func (o *owner) writeTogether(group []*pendingWrites) {
 			}
 		}
 
-		return tableOf(tx, runsBucket).SetSequence(o.db.lastRun.Load())
+		return errors.Join(tapped.flush(), tableOf(tx, runsBucket).SetSequence(o.db.lastRun.Load()))
 	})
 	o.db.releaseIfDue()
 
@@ -127,22 +142,38 @@ func (o *owner) writeTogether(group []*pendingWrites) {
 // entryCount is the part of a summary that says how much of its run is stored.
 type entryCount struct{ Entries int }
 
-func (d *database) writeRun(tx *bbolt.Tx, write *runWrite, isRepeat bool) error {
+func (d *database) writeRun(tapped *packs, write *runWrite, isRepeat bool) error {
+	if write.IsTapped && write.First == 0 {
+		return tapped.write(write)
+	}
+
+	key := runKey(write.ID)
+	runs := tableOf(tapped.tx, runsBucket)
+
+	if write.Setup == nil || write.First > 0 {
+		stored, _ := getJSON[entryCount](runs, key)
+
+		switch {
+		case write.IsTapped && stored.Entries == 0: // Only a repair gives a tapped run a summary of its own.
+			return tapped.write(write)
+		case isRepeat && len(write.Entries) > 0 && stored.Entries == write.First+len(write.Entries):
+			return nil // The last owner wrote it, and was gone before it could say so.
+		case write.First == 0 || write.First != stored.Entries:
+			return errNotContiguous
+		}
+	}
+
+	return errors.Join(d.writeBody(tapped.tx, write), runs.put(key, write.Summary))
+}
+
+// writeBody stores a run's next entries, with its setup and its caches.
+func (d *database) writeBody(tx *bbolt.Tx, write *runWrite) error {
 	key := runKey(write.ID)
 	first := write.First
 	entries := write.Entries
-	runs := tableOf(tx, runsBucket)
 	blocks := tableOf(tx, entriesBucket)
 
-	if write.Setup == nil || first > 0 {
-		stored, _ := getJSON[entryCount](runs, key)
-		if isRepeat && len(entries) > 0 && stored.Entries == first+len(entries) {
-			return nil // The last owner wrote it, and was gone before it could say so.
-		}
-		if first == 0 || first != stored.Entries {
-			return errNotContiguous
-		}
-
+	if first > 0 {
 		first, entries = prependSmallBlock(blocks, write.ID, first, entries)
 	}
 
@@ -163,9 +194,7 @@ func (d *database) writeRun(tx *bbolt.Tx, write *runWrite, isRepeat bool) error 
 		first += count
 	}
 
-	cachesErr := replaceCaches(tx, write)
-	summaryErr := runs.put(key, write.Summary)
-	return errors.Join(cachesErr, summaryErr)
+	return replaceCaches(tx, write)
 }
 
 // prependSmallBlock puts the entries of a run's last block before new ones, if that block is small.

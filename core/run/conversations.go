@@ -71,6 +71,9 @@ type conversationIndex struct {
 
 // add takes in a new run, or one that has gained a link.
 func (x *conversationIndex) add(s *Summary) {
+	if s.IsTapped() { // They come and go too often.
+		return
+	}
 	if x.byRun[s.ID] == nil {
 		x.byRun[s.ID] = &conversation{ids: []ID{s.ID}}
 	}
@@ -133,7 +136,10 @@ func (m *Manager) indexLocked() *conversationIndex {
 // reindexLocked takes in a run's new summary. Earlier is nil for a new run.
 func (m *Manager) reindexLocked(earlier, current *Summary) {
 	switch {
-	case m.conversations == nil:
+	case m.conversations == nil || (current.IsTapped() && m.conversations.byRun[current.ID] == nil):
+		return
+	case current.IsTapped(): // Its summary had been lost.
+		m.conversations = nil
 		return
 	case earlier == nil || (earlier.ContextID == "" && current.ContextID != ""):
 		m.conversations.add(current)
@@ -167,6 +173,18 @@ func (m *Manager) runsOfLocked(c *conversation) []Summary {
 // ConversationOf returns the runs of the conversation that a run is in, oldest first, or nil if there is no such
 // run. The slice is shared, and must not be changed.
 func (m *Manager) ConversationOf(id ID) []Summary {
+	if runs := m.indexedConversationOf(id); runs != nil {
+		return runs
+	}
+
+	if summary, found := m.Get(id); found {
+		return []Summary{summary}
+	}
+
+	return nil
+}
+
+func (m *Manager) indexedConversationOf(id ID) []Summary {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
@@ -194,7 +212,7 @@ func (m *Manager) Conversations(limit int, keep func(*Summary) bool) [][]Summary
 		}
 
 		summary := &m.summaries[i]
-		if !keep(summary) {
+		if summary.IsTapped() || !keep(summary) {
 			continue
 		}
 
@@ -208,7 +226,7 @@ func (m *Manager) Conversations(limit int, keep func(*Summary) bool) [][]Summary
 }
 
 // GroupByConversation splits some runs by their conversations. It keeps their order within each group, and the
-// groups are in the order of their first runs. A run that is not in the history is left out.
+// groups are in the order of their first runs. A run that is not listed is left out.
 func (m *Manager) GroupByConversation(ids []ID) [][]ID {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -220,6 +238,9 @@ func (m *Manager) GroupByConversation(ids []ID) [][]ID {
 	for i, id := range ids {
 		c := index.byRun[id]
 		if c == nil {
+			if _, isListed := m.findSummaryLocked(id); isListed { // It is tapped.
+				groups = append(groups, ids[i:i+1:i+1])
+			}
 			continue
 		}
 

@@ -1,12 +1,12 @@
 package run
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // List returns up to limit runs that pass a filter, newest first, and how many pass in all. A nil filter
-// passes every run.
+// passes every run. Like IDs and Each, it has only the tapped runs that are listed.
 func (m *Manager) List(limit int, keep func(*Summary) bool) (runs []Summary, total int) {
 	m.Each(keep, func(summary *Summary) {
 		total++
@@ -60,8 +60,16 @@ func sortNewestFirst(summaries []Summary) []int {
 	return indexes
 }
 
-// Get returns a run's summary.
+// Get returns a run's summary. It reads the store for a tapped run that is not listed.
 func (m *Manager) Get(id ID) (Summary, bool) {
+	if summary, isListed := m.getListed(id); isListed {
+		return summary, true
+	}
+
+	return m.getUnlisted(id)
+}
+
+func (m *Manager) getListed(id ID) (Summary, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
@@ -74,9 +82,8 @@ func (m *Manager) Get(id ID) (Summary, bool) {
 
 // findSummaryLocked returns the index where a run's summary is, or belongs.
 func (m *Manager) findSummaryLocked(id ID) (index int, found bool) {
-	return slices.BinarySearchFunc(m.summaries, id, func(s Summary, id ID) int {
-		return cmp.Compare(s.ID, id)
-	})
+	index = sort.Search(len(m.summaries), func(i int) bool { return m.summaries[i].ID >= id })
+	return index, index < len(m.summaries) && m.summaries[index].ID == id
 }
 
 // updateSummary replaces or adds a run's summary, and publishes the change.
@@ -108,6 +115,10 @@ func (m *Manager) putSummary(summary Summary) (hasEnded bool) {
 // listLocked replaces or adds a run's summary.
 func (m *Manager) listLocked(summary Summary) {
 	m.noteElsewhereLocked(&summary)
+	if summary.IsTapped() {
+		m.forgetPageLocked(summary.ID)
+		defer m.trimTappedLocked()
+	}
 
 	i, isListed := m.findSummaryLocked(summary.ID)
 	if isListed {
@@ -119,6 +130,10 @@ func (m *Manager) listLocked(summary Summary) {
 	m.summaries = slices.Insert(m.summaries, i, summary)
 	m.newestFirst = nil
 	m.reindexLocked(nil, &summary)
+
+	if summary.IsTapped() {
+		m.tapped.listed++
+	}
 }
 
 // Delete stops following some runs and removes them from the history. It deletes none if another process is
@@ -172,11 +187,17 @@ func (m *Manager) forgetRuns(ids []ID) {
 
 	for id := range deleted {
 		delete(m.loaded, id)
-		delete(m.tapping, id)
+		delete(m.tapped.held, id)
+		m.forgetPageLocked(id)
 		delete(m.unsaved, id)
 		delete(m.elsewhere, id)
 	}
-	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return deleted[s.ID] })
+	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool {
+		if deleted[s.ID] && s.IsTapped() {
+			m.tapped.listed--
+		}
+		return deleted[s.ID]
+	})
 	m.conversations = nil
 	m.newestFirst = nil
 }

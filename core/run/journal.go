@@ -153,7 +153,13 @@ type Journal interface {
 	Append(Batch)
 	// Flush waits until the batches that are queued are done.
 	Flush()
-	// Runs returns every run's summary, in the order of their ids.
+	// EachTapped visits the tapped runs whose ids are below one, from the highest, until visit returns false.
+	// It skips those whose stored JSON does not contain a text.
+	EachTapped(before ID, containing string, visit func(*Summary) bool) error
+	CountTapped() (int, error)
+	// FindTapped returns the newest tapped run of a task of the agent with an address.
+	FindTapped(address, taskID string) (_ Summary, found bool, _ error)
+	// Runs returns the summaries of all but the tapped runs, in the order of their ids.
 	Runs() ([]Summary, error)
 	// Summaries returns those of the given runs that are stored.
 	Summaries(...ID) ([]Summary, error)

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"weak"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
@@ -66,7 +65,7 @@ func (m *Manager) keepLoaded(r *Run) *Run {
 		return other
 	}
 
-	m.loaded[r.ID] = weak.Make(r)
+	m.noteLoadedLocked(r)
 	return r
 }
 
@@ -80,9 +79,9 @@ func (m *Manager) loadedRun(id ID) *Run {
 
 func (m *Manager) loadedRunLocked(id ID) *Run {
 	r := m.loaded[id].Value()
-	if r == nil && m.tapping[id] != nil { // Whoever gets it may keep it for longer than its tap does.
-		r = m.tapping[id]
-		m.loaded[id] = weak.Make(r)
+	if r == nil && m.tapped.held[id] != nil { // Whoever gets it may keep it for longer than its tap does.
+		r = m.tapped.held[id]
+		m.noteLoadedLocked(r)
 	}
 
 	return r

@@ -31,6 +31,8 @@ type Manager struct {
 	BeforeDelete func(ids []ID) error
 	// IsAttended is set if someone watches the runs and can stop them, so that an open stream is worth listening to.
 	IsAttended bool
+	// MaxListedTapped is how many of the newest tapped runs are listed. It may be changed before any tap starts.
+	MaxListedTapped int
 
 	client *client.Client
 	// line is set if the manager is a quiet one.
@@ -49,7 +51,7 @@ type Manager struct {
 	reloadMu sync.Mutex
 
 	mu sync.Mutex
-	// summaries is sorted by id.
+	// summaries is sorted by id. It has only the newest of the tapped runs.
 	summaries []Summary
 	// newestFirst holds the indexes of the summaries. It is nil from when one is added or removed until it is needed.
 	newestFirst []int
@@ -57,8 +59,9 @@ type Manager struct {
 	conversations *conversationIndex
 	// loaded is weak, so that a run leaves memory once it is neither live nor shown, and never exists twice.
 	loaded map[ID]weak.Pointer[Run]
-	// tapping keeps in memory the runs that a tap of this process may add to.
-	tapping map[ID]*Run
+	// sweepLoadedAt is the size at which loaded is next rid of the runs that have left.
+	sweepLoadedAt int
+	tapped        tappedRuns
 	// unsaved keeps in memory the runs that could not be stored.
 	unsaved map[ID]*Run
 	// elsewhere has the claim of each run that another process is recording.
@@ -68,13 +71,14 @@ type Manager struct {
 // NewManager returns a manager with the journal's history. If the journal is nil, runs are not stored.
 func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 	m := &Manager{
-		Webhooks:  webhook.NewReceiver(&c.Traffic),
-		client:    c,
-		journal:   journal,
-		loaded:    map[ID]weak.Pointer[Run]{},
-		tapping:   map[ID]*Run{},
-		unsaved:   map[ID]*Run{},
-		elsewhere: map[ID]string{},
+		MaxListedTapped: DefaultMaxListedTapped,
+		Webhooks:        webhook.NewReceiver(&c.Traffic),
+		client:          c,
+		journal:         journal,
+		loaded:          map[ID]weak.Pointer[Run]{},
+		tapped:          tappedRuns{held: map[ID]*Run{}, pages: map[ID][]Summary{}},
+		unsaved:         map[ID]*Run{},
+		elsewhere:       map[ID]string{},
 	}
 	m.ctx, m.cancel = context.WithCancelCause(context.Background())
 
@@ -87,6 +91,9 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 	var err error
 	m.summaries, err = journal.Runs()
 	for i := range m.summaries {
+		if m.summaries[i].IsTapped() { // It has been through a repair.
+			m.tapped.listed++
+		}
 		if summary := &m.summaries[i]; summary.LiveState != "" || summary.Importing {
 			*summary = m.asShown(*summary)
 			m.noteElsewhereLocked(summary)
@@ -202,7 +209,7 @@ func (m *Manager) createRun(setup Setup, title string, listener Listener) *Run {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	m.loaded[r.ID] = weak.Make(r)
+	m.noteLoadedLocked(r)
 	return r
 }
 

@@ -40,7 +40,7 @@ func (m *Manager) Reload(ids ...ID) error {
 }
 
 // ReloadAll is Reload for when it is not known which runs have changed.
-func (m *Manager) ReloadAll() error { return m.reload(m.IDs(nil), m.journal.Runs) }
+func (m *Manager) ReloadAll() error { return m.reload(m.IDs(nil), m.readAllListable) }
 
 // CheckOthers finds the runs whose processes have died.
 func (m *Manager) CheckOthers() error {

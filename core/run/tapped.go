@@ -1,264 +1,316 @@
 package run
 
-// A tap records the calls of other programs. It masks their entries itself, since each call has its own secrets.
+// A store may hold millions of tapped runs, so only the newest of them are listed in memory, and none at the start.
+// The others are read from the store when they are asked for.
 
 import (
-	"crypto/rand"
+	"cmp"
+	"math"
 	"slices"
-	"time"
 	"weak"
-
-	"a2adesk/core/base/fault"
-	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 )
 
-var errStartLost = fault.New(fault.Storage, "The earlier part of this task was deleted, or is in another run")
+// DefaultMaxListedTapped leaves room for a trace of 10,000 calls among as many others.
+const DefaultMaxListedTapped = 20_000
 
-// TapWriter makes and stores the runs of one tap. Only one goroutine at a time may use it, or its runs.
-type TapWriter struct {
-	manager *Manager
-	// claim stands for all the runs that are live, since a locked file for each would cost more than its call.
-	claim   string
-	release func()
+const (
+	// pageSize is how many consecutive ids are read together, since runs are mostly asked for one after another.
+	pageSize = 256
+	maxPages = 16
+)
 
-	decoder protocol.Decoder
-	events  []protocol.Event
+// tappedRuns is what a manager knows of the tapped runs. The manager's lock guards it.
+type tappedRuns struct {
+	// held keeps in memory those that a tap of this process may add to.
+	held map[ID]*Run
+	// listed counts those among the manager's summaries, and trimAt is the count at which the oldest are taken out.
+	listed int
+	trimAt int
+	// isLoaded is set once the newest in the store have been listed. From then on, all from the id floor up are.
+	isLoaded bool
+	floor    ID
+	// pages has summaries that were read for Get, by the lowest id that each page can have.
+	pages map[ID][]Summary
+	// changes grows whenever a page may have gone out of date.
+	changes int
 }
 
-// NewTapWriter returns a writer, which must be closed. The manager must have a journal.
-func (m *Manager) NewTapWriter() *TapWriter {
-	w := &TapWriter{manager: m, claim: "tap-" + rand.Text()}
-	w.release, _ = m.journal.Claim(w.claim) // No other process has that name.
+// LoadTapped lists the newest tapped runs of the store, unless that has been done. It returns the id from which on
+// every tapped run is listed, which is zero if all are. It must not run on the UI thread.
+func (m *Manager) LoadTapped() (floor ID, err error) {
+	m.mu.Lock()
+	floor = m.tapped.floor
+	isLoaded := m.tapped.isLoaded
+	m.mu.Unlock()
 
-	return w
-}
-
-// Close ends the claim, so that a run which is still stored as live is seen to be interrupted.
-func (w *TapWriter) Close() { w.release() }
-
-// Tapped is a run while a tap may add to it.
-type Tapped struct {
-	writer *TapWriter
-	run    *Run
-	setup  *Setup
-	// unwritten holds the entries that have been added since the last write.
-	unwritten []timeline.Entry
-}
-
-// Start returns a run that is in no list, and has no id, until it is written. Many may share one setup. If the title
-// is empty, the first message gives it.
-func (w *TapWriter) Start(setup *Setup, title string, started time.Time) *Tapped {
-	setup.Masking = currentMasking
-
-	r := w.manager.newRun(0, *setup, ShortTitle(title), started)
-	return &Tapped{writer: w, run: r, setup: setup}
-}
-
-// Reopen returns the newest stored run of a task of the agent with an address. It returns nil if there is none, or if
-// another tap has that run.
-func (w *TapWriter) Reopen(address, taskID string) *Tapped {
-	m := w.manager
-
-	// If the store cannot be read, a new run is the best that can be done.
-	stored, found, _ := m.findTappedTask(address, taskID)
-	if !found || m.asShown(stored).IsElsewhere {
-		return nil
+	if isLoaded || m.journal == nil {
+		return floor, nil
 	}
 
-	r, err := m.Open(stored.ID)
-	if err != nil || r.catchUp(m.asShown(stored)) != nil || !m.holdTapped(r) {
-		return nil
-	}
+	m.reloadMu.Lock()
+	defer m.reloadMu.Unlock()
 
-	return &Tapped{writer: w, run: r, setup: &r.Setup}
-}
-
-// Setup returns the run's setup.
-func (t *Tapped) Setup() *Setup { return t.setup }
-
-// Started returns the time from which the run's entries count.
-func (t *Tapped) Started() time.Time { return t.run.Started }
-
-// Add folds in masked entries. IsMasked says whether one of them differs from what the agent sent.
-func (t *Tapped) Add(entries []timeline.Entry, isMasked bool) {
-	r := t.run
-	w := t.writer
-
-	r.recordMu.Lock()
-	defer r.recordMu.Unlock()
-
-	for i := range entries {
-		if entries[i].Tap.Role != timeline.Aside {
-			r.recallIfNeeded(entries[i].Operation)
-		}
-	}
-
-	w.decoder.Framing = r.Setup.Target.Framing()
-	w.events = slices.Grow(w.events[:0], len(entries))[:len(entries)]
-	decodeInto(w.events, entries, &w.decoder)
-	defer clear(w.events)
-
-	if r.title == "" && r.ID == 0 && isMessage(entries[0]) {
-		r.title = tappedTitle(w.events[0].Message)
-	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	r.events = w.events
-	r.foldLocked(entries)
-	r.events = nil
-
-	r.isMasked = r.isMasked || isMasked
-	r.lostTrueValues = r.isMasked
-	r.timeline.DropHashes()
-	t.unwritten = append(t.unwritten, entries...)
-}
-
-func tappedTitle(message *protocol.Message) string {
-	if message == nil || len(message.Parts) == 0 {
-		return "A message with no parts"
-	}
-
-	return ShortTitle(titleOf(Outgoing{Message: *message}, nil))
-}
-
-// Timeline returns the fold of the run's entries, which must not be changed.
-func (t *Tapped) Timeline() *timeline.Timeline { return &t.run.timeline }
-
-// SetLive says whether more of the run is expected.
-func (t *Tapped) SetLive(isLive bool) {
-	r := t.run
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	r.isTapLive = isLive
-	r.version++
-}
-
-// Release lets the run leave memory, once it is not live and has been written.
-func (t *Tapped) Release() { t.writer.manager.releaseTapped(t.run) }
-
-// Write stores what has been added to some runs, and waits for the disk. After an error, it may be tried again.
-func (w *TapWriter) Write(runs []*Tapped) error {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(t *Tapped) bool { return len(t.unwritten) == 0 })
-	if len(runs) == 0 {
-		return nil
-	}
-
-	if err := w.assignIDs(runs); err != nil {
-		return err
-	}
-
-	batches := make([]Batch, len(runs))
-	for i, t := range runs {
-		t.fillBatch(&batches[i])
-	}
-
-	refused, err := w.manager.journal.WriteTapped(batches)
+	newest, floor, err := m.readNewestTapped()
 	if err != nil {
-		return err
+		return 0, err
+	}
+	for i := range newest {
+		newest[i] = m.asShown(newest[i])
 	}
 
-	var restarted []*Tapped
-	for i, t := range runs {
-		if slices.Contains(refused, t.run.ID) {
-			restarted = append(restarted, t)
-			batches[i].Summary.ID = 0
-			continue
-		}
+	m.mu.Lock()
+	m.mergeLocked(newest)
+	m.tapped.isLoaded = true
+	m.tapped.floor = max(m.tapped.floor, floor)
+	floor = m.tapped.floor
+	m.mu.Unlock()
 
-		t.unwritten = nil
-		t.run.onStored(batches[i].Summary.Entries, nil)
+	if len(newest) > 0 {
+		m.client.Events.Publish(Changed{IsElsewhere: true})
 	}
 
-	w.manager.listTapped(batches)
-	return w.restart(restarted)
+	return floor, nil
 }
 
-func (w *TapWriter) assignIDs(runs []*Tapped) error {
-	count := 0
-	for _, t := range runs {
-		if t.run.ID == 0 {
-			count++
+// readNewestTapped returns as many as may be listed, in the order of their ids. Floor is as for LoadTapped.
+func (m *Manager) readNewestTapped() (newest []Summary, floor ID, err error) {
+	err = m.journal.EachTapped(math.MaxInt64, "", func(summary *Summary) bool {
+		if len(newest) == m.MaxListedTapped {
+			floor = summary.ID + 1
+			return false
+		}
+
+		newest = append(newest, *summary)
+		return true
+	})
+
+	slices.Reverse(newest)
+	return newest, floor, err
+}
+
+// mergeLocked lists those of some tapped runs that are not listed yet.
+func (m *Manager) mergeLocked(summaries []Summary) {
+	summaries = slices.DeleteFunc(summaries, func(s Summary) bool {
+		_, isListed := m.findSummaryLocked(s.ID)
+		return isListed
+	})
+	for i := range summaries {
+		m.noteElsewhereLocked(&summaries[i])
+	}
+
+	m.summaries = append(m.summaries, summaries...)
+	slices.SortFunc(m.summaries, func(a, b Summary) int { return cmp.Compare(a.ID, b.ID) })
+	m.tapped.listed += len(summaries)
+	m.newestFirst = nil
+}
+
+// trimTappedLocked takes the oldest tapped runs out of the list, a good many at a time. Live ones stay.
+func (m *Manager) trimTappedLocked() {
+	t := &m.tapped
+
+	slack := m.MaxListedTapped / 4
+	if t.listed <= max(t.trimAt, m.MaxListedTapped+slack) {
+		return
+	}
+
+	floor := t.floor
+	for surplus, i := t.listed-m.MaxListedTapped, 0; surplus > 0; i++ {
+		if m.summaries[i].IsTapped() {
+			floor = m.summaries[i].ID + 1
+			surplus--
 		}
 	}
-	if count == 0 {
-		return nil
+
+	m.unlistTappedLocked(floor)
+	t.trimAt = t.listed + slack
+}
+
+func (m *Manager) unlistTappedLocked(floor ID) {
+	kept := m.summaries[:0]
+	for i := range m.summaries {
+		s := &m.summaries[i]
+		if s.ID >= floor || !s.IsTapped() || s.IsElsewhere || s.State.Active() {
+			kept = append(kept, *s)
+		}
 	}
 
-	next, err := w.manager.journal.NextRunIDs(count)
+	m.tapped.listed -= len(m.summaries) - len(kept)
+	m.tapped.floor = max(m.tapped.floor, floor)
+
+	clear(m.summaries[len(kept):])
+	m.summaries = kept
+	m.newestFirst = nil
+}
+
+// readAllListable returns the summaries that should be listed, and those of the tapped runs that are.
+func (m *Manager) readAllListable() ([]Summary, error) {
+	all, err := m.journal.Runs()
 	if err != nil {
-		return err
+		return nil, err
 	}
 
-	m := w.manager
+	m.mu.Lock()
+	isLoaded := m.tapped.isLoaded
+	m.mu.Unlock()
+
+	var floor ID = math.MaxInt64
+	if isLoaded {
+		var newest []Summary
+		if newest, floor, err = m.readNewestTapped(); err != nil {
+			return nil, err
+		}
+
+		all = append(all, newest...)
+	}
+
+	older, err := m.journal.Summaries(m.tappedBelow(floor, isLoaded)...)
+	return append(all, older...), err
+}
+
+// tappedBelow returns the tapped runs below an id that are in memory, after unlisting those that it may.
+func (m *Manager) tappedBelow(floor ID, mayUnlist bool) (ids []ID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	for _, t := range runs {
-		if t.run.ID == 0 {
-			t.run.ID = next
-			m.tapping[next] = t.run
-			next++
+	m.forgetPagesLocked()
+	if mayUnlist {
+		m.unlistTappedLocked(floor)
+	}
+
+	for i := range m.summaries {
+		if s := &m.summaries[i]; s.ID < floor && s.IsTapped() {
+			ids = append(ids, s.ID)
+		}
+	}
+	for id, pointer := range m.loaded {
+		if r := pointer.Value(); r != nil && id < floor && r.Setup.Tap != "" {
+			ids = append(ids, id)
 		}
 	}
 
-	return nil
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
-func (t *Tapped) fillBatch(batch *Batch) {
-	r := t.run
+// getUnlisted is Get for a run that is not listed.
+func (m *Manager) getUnlisted(id ID) (Summary, bool) {
+	first := id - id%pageSize
 
-	r.recordMu.Lock()
-	defer r.recordMu.Unlock()
+	m.mu.Lock()
+	page, isKnown := m.tapped.pages[first]
+	changes := m.tapped.changes
+	isAllListed := m.tapped.isLoaded && id >= m.tapped.floor
+	m.mu.Unlock()
 
-	batch.Entries = t.unwritten
-	if len(t.unwritten) == r.timeline.Entries {
-		batch.Setup = t.setup
+	if id == 0 || m.journal == nil || isAllListed {
+		return Summary{}, false
 	}
-	if !r.isTapLive {
-		batch.Caches = r.buildCaches()
+	if !isKnown {
+		page = m.readPage(first, changes)
 	}
 
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	batch.Summary = r.storedSummary()
-	if r.isTapLive {
-		batch.Summary.LiveState = r.timeline.State(true)
-		batch.Summary.Recorder = t.writer.claim
+	i, found := slices.BinarySearchFunc(page, id, func(s Summary, id ID) int { return cmp.Compare(s.ID, id) })
+	if !found {
+		return Summary{}, false
 	}
+
+	return page[i], true
 }
 
-// restart moves the unwritten entries of some runs into new ones. The store has refused them, because those runs
-// were deleted meanwhile, or another tap has added to them.
-func (w *TapWriter) restart(runs []*Tapped) error {
-	if len(runs) == 0 {
+func (m *Manager) readPage(first ID, changes int) (page []Summary) {
+	err := m.journal.EachTapped(first+pageSize, "", func(summary *Summary) bool {
+		if summary.ID >= first {
+			page = append(page, m.asShown(*summary))
+		}
+		return summary.ID > first
+	})
+	slices.Reverse(page)
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	// Whoever opens one of its runs gets the error.
+	if err == nil && changes == m.tapped.changes {
+		if len(m.tapped.pages) == maxPages {
+			clear(m.tapped.pages)
+		}
+		m.tapped.pages[first] = page
+	}
+
+	return page
+}
+
+func (m *Manager) forgetPageLocked(id ID) {
+	delete(m.tapped.pages, id-id%pageSize)
+	m.tapped.changes++
+}
+
+func (m *Manager) forgetPagesLocked() {
+	clear(m.tapped.pages)
+	m.tapped.changes++
+}
+
+// EachStoredTapped visits the tapped runs of the store whose ids are below one, from the highest, until visit returns
+// false. It skips those whose stored JSON does not contain a text. It must not run on the UI thread.
+func (m *Manager) EachStoredTapped(before ID, containing string, visit func(*Summary) bool) error {
+	if m.journal == nil {
 		return nil
 	}
 
-	for _, t := range runs {
-		old := t.run
-		entries := t.unwritten
-		w.manager.dropTapped(old.ID)
-
-		setup := old.Setup
-		setup.TaskID = old.timeline.TaskID
-		*t = *w.Start(&setup, old.title, old.Started)
-		t.run.isTapLive = old.isTapLive
-
-		if len(entries) < old.timeline.Entries {
-			gap := timeline.Entry{At: entries[0].At, Kind: timeline.Gap, Raw: timeline.EncodeRaw(errStartLost)}
-			gap.Tap.Role = timeline.Aside
-			entries = slices.Insert(entries, 0, gap)
+	return m.journal.EachTapped(before, containing, func(summary *Summary) bool {
+		if summary.LiveState != "" {
+			if listed, isListed := m.getListed(summary.ID); isListed {
+				return visit(&listed)
+			}
+			*summary = m.asShown(*summary)
 		}
-		t.Add(entries, old.isMasked)
+
+		return visit(summary)
+	})
+}
+
+// AllIDs is like IDs, but also reads the tapped runs that are not listed. It must not run on the UI thread.
+func (m *Manager) AllIDs(keep func(*Summary) bool) ([]ID, error) {
+	type found struct {
+		id      ID
+		started int64
 	}
 
-	return w.Write(runs)
+	var all []found
+	isListed := map[ID]bool{}
+	consider := func(s *Summary) {
+		if keep == nil || keep(s) {
+			all = append(all, found{id: s.ID, started: s.Started.UnixNano()})
+		}
+	}
+
+	m.Each(nil, func(s *Summary) {
+		isListed[s.ID] = true
+		consider(s)
+	})
+	err := m.EachStoredTapped(math.MaxInt64, "", func(s *Summary) bool {
+		if !isListed[s.ID] {
+			consider(s)
+		}
+		return true
+	})
+
+	slices.SortFunc(all, func(a, b found) int { return cmp.Or(cmp.Compare(b.started, a.started), cmp.Compare(b.id, a.id)) })
+
+	ids := make([]ID, len(all))
+	for i := range all {
+		ids[i] = all[i].id
+	}
+
+	return ids, err
+}
+
+// Count returns how many runs there are, listed or not. It must not run on the UI thread.
+func (m *Manager) Count() (int, error) {
+	_, others := m.List(0, func(s *Summary) bool { return !s.IsTapped() })
+	tapped, err := m.journal.CountTapped()
+
+	return others + tapped, err
 }
 
 // holdTapped keeps a run in memory. It reports false if another tap of this process has it.
@@ -266,12 +318,11 @@ func (m *Manager) holdTapped(r *Run) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if m.tapping[r.ID] != nil {
+	if m.tapped.held[r.ID] != nil {
 		return false
 	}
 
-	m.tapping[r.ID] = r
-	m.loaded[r.ID] = weak.Make(r)
+	m.tapped.held[r.ID] = r
 	return true
 }
 
@@ -279,14 +330,16 @@ func (m *Manager) isTapping(id ID) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	return m.tapping[id] != nil
+	return m.tapped.held[id] != nil
 }
 
 func (m *Manager) releaseTapped(r *Run) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	delete(m.tapping, r.ID)
+	if m.tapped.held[r.ID] == r {
+		delete(m.tapped.held, r.ID)
+	}
 }
 
 // dropTapped forgets a copy of a run that is not what the store has.
@@ -294,20 +347,18 @@ func (m *Manager) dropTapped(id ID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	delete(m.tapping, id)
+	delete(m.tapped.held, id)
 	delete(m.loaded, id)
 }
 
-// listTapped takes in the summaries that have been written. A batch with no id was not.
-func (m *Manager) listTapped(batches []Batch) {
+// listWritten takes in the summaries that a tap has written. A batch with no id was not.
+func (m *Manager) listWritten(batches []Batch) {
 	m.mu.Lock()
 	for i := range batches {
-		if summary := batches[i].Summary; summary.ID != 0 {
-			if summary.LiveState != "" {
-				summary.State = summary.LiveState
-			}
+		if summary := &batches[i].Summary; summary.ID != 0 {
+			summary.State = cmp.Or(summary.LiveState, summary.State)
 			summary.LiveState = ""
-			m.listLocked(summary)
+			m.listLocked(*summary)
 		}
 	}
 	m.mu.Unlock()
@@ -315,22 +366,20 @@ func (m *Manager) listTapped(batches []Batch) {
 	m.client.Events.Publish(Changed{})
 }
 
-func (m *Manager) findTappedTask(address, taskID string) (Summary, bool, error) {
-	ids := m.IDs(func(s *Summary) bool { return s.IsTapped() && s.TaskID == taskID && s.Address == address })
-	stored, err := m.journal.Summaries(ids[:min(len(ids), 1)]...)
-	if len(stored) == 0 {
-		return Summary{}, false, err
+// minLoadedSweep is the fewest loaded runs among which the ones that have left memory are looked for.
+const minLoadedSweep = 1024
+
+// noteLoadedLocked remembers a run for as long as it is in memory.
+func (m *Manager) noteLoadedLocked(r *Run) {
+	m.loaded[r.ID] = weak.Make(r)
+	if len(m.loaded) < max(m.sweepLoadedAt, minLoadedSweep) {
+		return
 	}
 
-	return stored[0], true, err
-}
-
-// OutputSecrets returns a function that finds the values in an event which the setup's output schemas mark as
-// secrets. It returns nil if they mark none.
-func (s *Setup) OutputSecrets() func(*protocol.Event) []string {
-	if validator := newResultValidator(s.Outputs); validator.hasSecrets() {
-		return validator.secretsIn
+	for id, pointer := range m.loaded {
+		if pointer.Value() == nil {
+			delete(m.loaded, id)
+		}
 	}
-
-	return nil
+	m.sweepLoadedAt = 2 * len(m.loaded)
 }

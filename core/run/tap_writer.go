@@ -1,0 +1,271 @@
+package run
+
+// A tap records the calls of other programs. It masks their entries itself, since each call has its own secrets.
+
+import (
+	"crypto/rand"
+	"slices"
+	"time"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+)
+
+var errStartLost = fault.New(fault.Storage, "The earlier part of this task was deleted, or is in another run")
+
+// TapWriter makes and stores the runs of one tap. Only one goroutine at a time may use it, or its runs.
+type TapWriter struct {
+	manager *Manager
+	// claim stands for all the runs that are live, since a locked file for each would cost more than its call.
+	claim   string
+	release func()
+
+	decoder protocol.Decoder
+	events  []protocol.Event
+}
+
+// NewTapWriter returns a writer, which must be closed. The manager must have a journal.
+func (m *Manager) NewTapWriter() *TapWriter {
+	w := &TapWriter{manager: m, claim: "tap-" + rand.Text()}
+	w.release, _ = m.journal.Claim(w.claim) // No other process has that name.
+
+	return w
+}
+
+// Close ends the claim, so that a run which is still stored as live is seen to be interrupted.
+func (w *TapWriter) Close() { w.release() }
+
+// Tapped is a run while a tap may add to it.
+type Tapped struct {
+	writer *TapWriter
+	run    *Run
+	setup  *Setup
+	// unwritten holds the entries that have been added since the last write.
+	unwritten []timeline.Entry
+}
+
+// Start returns a run that is in no list, and has no id, until it is written. Many may share one setup. If the title
+// is empty, the first message gives it.
+func (w *TapWriter) Start(setup *Setup, title string, started time.Time) *Tapped {
+	setup.Masking = currentMasking
+
+	r := w.manager.newRun(0, *setup, ShortTitle(title), started)
+	return &Tapped{writer: w, run: r, setup: setup}
+}
+
+// Reopen returns the newest stored run of a task of the agent with an address. It returns nil if there is none, or if
+// another tap has that run.
+func (w *TapWriter) Reopen(address, taskID string) *Tapped {
+	m := w.manager
+
+	// If the store cannot be read, a new run is the best that can be done.
+	stored, found, _ := m.journal.FindTapped(address, taskID)
+	if !found || m.asShown(stored).IsElsewhere {
+		return nil
+	}
+
+	r, err := m.Open(stored.ID)
+	if err != nil || r.catchUp(m.asShown(stored)) != nil || !m.holdTapped(r) {
+		return nil
+	}
+
+	return &Tapped{writer: w, run: r, setup: &r.Setup}
+}
+
+// Setup returns the run's setup.
+func (t *Tapped) Setup() *Setup { return t.setup }
+
+// Started returns the time from which the run's entries count.
+func (t *Tapped) Started() time.Time { return t.run.Started }
+
+// Add folds in masked entries. IsMasked says whether one of them differs from what the agent sent.
+func (t *Tapped) Add(entries []timeline.Entry, isMasked bool) {
+	r := t.run
+	w := t.writer
+
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	for i := range entries {
+		if entries[i].Tap.Role != timeline.Aside {
+			r.recallIfNeeded(entries[i].Operation)
+		}
+	}
+
+	w.decoder.Framing = r.Setup.Target.Framing()
+	w.events = slices.Grow(w.events[:0], len(entries))[:len(entries)]
+	decodeInto(w.events, entries, &w.decoder)
+	defer clear(w.events)
+
+	if r.title == "" && r.ID == 0 && isMessage(entries[0]) {
+		r.title = tappedTitle(w.events[0].Message)
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	r.events = w.events
+	r.foldLocked(entries)
+	r.events = nil
+
+	r.isMasked = r.isMasked || isMasked
+	r.lostTrueValues = r.isMasked
+	r.timeline.DropHashes()
+	t.unwritten = append(t.unwritten, entries...)
+}
+
+func tappedTitle(message *protocol.Message) string {
+	if message == nil || len(message.Parts) == 0 {
+		return "A message with no parts"
+	}
+
+	return ShortTitle(titleOf(Outgoing{Message: *message}, nil))
+}
+
+// Timeline returns the fold of the run's entries, which must not be changed.
+func (t *Tapped) Timeline() *timeline.Timeline { return &t.run.timeline }
+
+// SetLive says whether more of the run is expected.
+func (t *Tapped) SetLive(isLive bool) {
+	r := t.run
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	r.isTapLive = isLive
+	r.version++
+}
+
+// Release lets the run leave memory, once it is not live and has been written.
+func (t *Tapped) Release() { t.writer.manager.releaseTapped(t.run) }
+
+// Write stores what has been added to some runs, and waits for the disk. After an error, it may be tried again.
+func (w *TapWriter) Write(runs []*Tapped) error {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(t *Tapped) bool { return len(t.unwritten) == 0 })
+	if len(runs) == 0 {
+		return nil
+	}
+
+	if err := w.assignIDs(runs); err != nil {
+		return err
+	}
+
+	batches := make([]Batch, len(runs))
+	for i, t := range runs {
+		t.fillBatch(&batches[i])
+	}
+
+	refused, err := w.manager.journal.WriteTapped(batches)
+	if err != nil {
+		return err
+	}
+
+	var restarted []*Tapped
+	for i, t := range runs {
+		if slices.Contains(refused, t.run.ID) {
+			restarted = append(restarted, t)
+			batches[i].Summary.ID = 0
+			continue
+		}
+
+		t.unwritten = nil
+		t.run.onStored(batches[i].Summary.Entries, nil)
+	}
+
+	w.manager.listWritten(batches)
+	return w.restart(restarted)
+}
+
+func (w *TapWriter) assignIDs(runs []*Tapped) error {
+	count := 0
+	for _, t := range runs {
+		if t.run.ID == 0 {
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+
+	next, err := w.manager.journal.NextRunIDs(count)
+	if err != nil {
+		return err
+	}
+
+	m := w.manager
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	for _, t := range runs {
+		if t.run.ID == 0 {
+			t.run.ID = next
+			m.tapped.held[next] = t.run
+			next++
+		}
+	}
+
+	return nil
+}
+
+func (t *Tapped) fillBatch(batch *Batch) {
+	r := t.run
+
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	batch.Entries = t.unwritten
+	if len(t.unwritten) == r.timeline.Entries {
+		batch.Setup = t.setup
+	}
+	if !r.isTapLive {
+		batch.Caches = r.buildCaches()
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	batch.Summary = r.storedSummary()
+	if r.isTapLive {
+		batch.Summary.LiveState = r.timeline.State(true)
+		batch.Summary.Recorder = t.writer.claim
+	}
+}
+
+// restart moves the unwritten entries of some runs into new ones. The store has refused them, because those runs
+// were deleted meanwhile, or another tap has added to them.
+func (w *TapWriter) restart(runs []*Tapped) error {
+	if len(runs) == 0 {
+		return nil
+	}
+
+	for _, t := range runs {
+		old := t.run
+		entries := t.unwritten
+		w.manager.dropTapped(old.ID)
+
+		setup := old.Setup
+		setup.TaskID = old.timeline.TaskID
+		*t = *w.Start(&setup, old.title, old.Started)
+		t.run.isTapLive = old.isTapLive
+
+		if len(entries) < old.timeline.Entries {
+			gap := timeline.Entry{At: entries[0].At, Kind: timeline.Gap, Raw: timeline.EncodeRaw(errStartLost)}
+			gap.Tap.Role = timeline.Aside
+			entries = slices.Insert(entries, 0, gap)
+		}
+		t.Add(entries, old.isMasked)
+	}
+
+	return w.Write(runs)
+}
+
+// OutputSecrets returns a function that finds the values in an event which the setup's output schemas mark as
+// secrets. It returns nil if they mark none.
+func (s *Setup) OutputSecrets() func(*protocol.Event) []string {
+	if validator := newResultValidator(s.Outputs); validator.hasSecrets() {
+		return validator.secretsIn
+	}
+
+	return nil
+}
