@@ -110,7 +110,8 @@ func TestAWriteThatIsRepeatedIsStoredOnce(t *testing.T) {
 	s := join(t, t.TempDir())
 	must(t, <-appendTo(s, 1, 0, anEntry))
 
-	write, err := encodeBatch(&run.Batch{Summary: run.Summary{ID: 1, Entries: 2}, Entries: []timeline.Entry{anEntry}})
+	second := run.Batch{Summary: run.Summary{ID: 1, Entries: 2}, Entries: []timeline.Entry{anEntry}}
+	write, err := encodeBatch(&second, nil)
 	must(t, err)
 
 	refusals := func(isRepeat bool) int {

@@ -81,6 +81,9 @@ func (f *follower) stop() {
 
 func (f *follower) run(ctx context.Context) {
 	f.takeOver(ctx)
+	if f.isWindow {
+		_, _ = f.bench.Runs.LoadTapped() // Whoever opens one of those runs gets the error.
+	}
 
 	isFailing := false
 	for ctx.Err() == nil {

@@ -109,7 +109,7 @@ func (f *filterFlags) setUntil(text string) (err error) {
 }
 
 // selectRuns returns the runs that pass the filter, newest first. --agent may be a saved agent's nickname.
-func (f *filterFlags) selectRuns(bench *workbench.Workbench) []run.ID {
+func (f *filterFlags) selectRuns(bench *workbench.Workbench) ([]run.ID, error) {
 	filter := f.filter
 	for _, agent := range bench.Agents.List() {
 		if agent.Nickname != "" && strings.EqualFold(agent.Nickname, filter.Agent) {
@@ -117,5 +117,5 @@ func (f *filterFlags) selectRuns(bench *workbench.Workbench) []run.ID {
 		}
 	}
 
-	return bench.History.Select(filter)
+	return bench.History.SelectAll(filter)
 }

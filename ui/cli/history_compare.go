@@ -161,7 +161,12 @@ func newHistoryLatencyCommand(app *app) *cobra.Command {
 }
 
 func (c *historyLatencyCommand) run(_ context.Context, bench *workbench.Workbench, _ []string) error {
-	latencies := bench.History.Latencies(c.filter.selectRuns(bench))
+	ids, err := c.filter.selectRuns(bench)
+	if err != nil {
+		return err
+	}
+
+	latencies := bench.History.Latencies(ids)
 
 	if c.app.out.IsJSON() {
 		return c.app.out.JSON(latenciesJSON(latencies))

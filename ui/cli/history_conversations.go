@@ -51,7 +51,11 @@ func newHistoryConversationsCommand(app *app) *cobra.Command {
 }
 
 func (c *historyConversationsCommand) run(ctx context.Context, bench *workbench.Workbench, words []string) error {
-	ids := c.filter.selectRuns(bench)
+	ids, err := c.filter.selectRuns(bench)
+	if err != nil {
+		return err
+	}
+
 
 	if query := search.NewQuery(strings.Join(words, " ")); query.String() != "" {
 		hasHit := map[run.ID]bool{}

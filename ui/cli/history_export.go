@@ -30,11 +30,11 @@ func newHistoryExportCommand(app *app) *cobra.Command {
 
 func (c *historyExportCommand) run(ctx context.Context, bench *workbench.Workbench, args []string) error {
 	ids, err := findRunIDs(bench, args)
+	if len(args) == 0 {
+		ids, err = c.filter.selectRuns(bench)
+	}
 	if err != nil {
 		return err
-	}
-	if len(ids) == 0 {
-		ids = c.filter.selectRuns(bench)
 	}
 
 	return bench.History.Export(ctx, c.app.out.Stdout(), ids)

@@ -33,7 +33,12 @@ func newHistoryListCommand(app *app) *cobra.Command {
 }
 
 func (c *historyListCommand) run(_ context.Context, bench *workbench.Workbench, _ []string) error {
-	return printRuns(c.app.out, bench, c.filter.selectRuns(bench))
+	ids, err := c.filter.selectRuns(bench)
+	if err != nil {
+		return err
+	}
+
+	return printRuns(c.app.out, bench, ids)
 }
 
 func printRuns(out *output.Printer, bench *workbench.Workbench, ids []run.ID) error {

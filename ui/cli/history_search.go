@@ -63,11 +63,15 @@ func (c *historySearchCommand) run(ctx context.Context, bench *workbench.Workben
 		defer out.Print("]\n")
 	}
 
-	ids := c.filter.selectRuns(bench)
+	ids, err := c.filter.selectRuns(bench)
+	if err != nil {
+		return err
+	}
+
 	count := 0
 	var current run.Summary
 
-	err := bench.Runs.Search(ctx, ids, query, func(hit run.SearchHit) error {
+	err = bench.Runs.Search(ctx, ids, query, func(hit run.SearchHit) error {
 		count++
 		if c.limit > 0 && count > c.limit {
 			return errHitLimit

@@ -40,7 +40,11 @@ func newHistoryTracesCommand(app *app) *cobra.Command {
 }
 
 func (c *historyTracesCommand) run(_ context.Context, bench *workbench.Workbench, _ []string) error {
-	traces, _ := trace.List(bench.Runs, trace.Filter{Limit: int(c.limit)})
+	traces, err := trace.ListAll(bench.Runs, trace.Filter{Limit: int(c.limit)})
+	if err != nil {
+		return err
+	}
+
 	return output.PrintTraces(c.app.out, traces)
 }
 

@@ -62,7 +62,11 @@ func listRuns(_ context.Context, c *call, arguments historyArguments) (*runList,
 			WithHint("Use " + human.JoinOr(yamldoc.Texts(history.States)) + ".")
 	}
 
-	ids := c.bench.History.Select(history.Filter{Agent: arguments.AgentName, State: arguments.State})
+	ids, err := c.bench.History.SelectAll(history.Filter{Agent: arguments.AgentName, State: arguments.State})
+	if err != nil {
+		return nil, err
+	}
+
 	if arguments.Before != "" {
 		last, err := c.findRun(arguments.Before)
 		if err != nil {

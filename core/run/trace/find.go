@@ -28,8 +28,10 @@ func (f Filter) passes(g *group) bool {
 }
 
 // List returns the traces that pass a filter, newest first, and how many pass in all.
-// It must not run on the UI thread.
+// It has only the tapped runs that the manager lists, and must not run on the UI thread.
 func List(runs *run.Manager, filter Filter) (traces []*Trace, total int) {
+	_, _ = runs.LoadTapped() // Find and ListAll report a store that cannot be read.
+
 	return list(link(nodesOf(sourcesIn(runs))), filter)
 }
 
@@ -85,7 +87,15 @@ func Find(runs *run.Manager, text string) (*Trace, error) {
 		}
 	}
 
+	floor, err := runs.LoadTapped()
+	if err != nil {
+		return nil, err
+	}
+
 	found, err := find(nodesOf(sourcesIn(runs)), wanted)
+	if floor > 0 && (found == nil || found.mayReachBelow(floor, runs)) {
+		found, err = findStored(runs, wanted, found)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,12 @@ var States = []timeline.State{
 	timeline.Disconnected,
 }
 
-// Select returns the runs that match a filter, newest first.
+// SelectAll is like Select, but also reads the tapped runs that are not listed. It must not run on the UI thread.
+func (h *History) SelectAll(f Filter) ([]run.ID, error) {
+	return h.runs.AllIDs(func(s *run.Summary) bool { return h.matches(&f, s) })
+}
+
+// Select returns the listed runs that match a filter, newest first.
 func (h *History) Select(f Filter) []run.ID {
 	return h.runs.IDs(func(s *run.Summary) bool { return h.matches(&f, s) })
 }
@@ -90,7 +95,7 @@ func (h *History) Previous(of run.Summary) run.ID {
 
 	earlier, _ := h.runs.List(1, func(s *run.Summary) bool {
 		isComparable := s.State.Task() == protocol.Completed || (hasStopped && s.State == of.State)
-		return isComparable && s.HasSameAgent(&of) && s.Skill == of.Skill && s.CompareStart(&of) < 0
+		return isComparable && !s.IsMocked && s.HasSameAgent(&of) && s.Skill == of.Skill && s.CompareStart(&of) < 0
 	})
 	if len(earlier) == 0 {
 		return 0

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -117,7 +118,8 @@ type importer struct {
 	runs *run.Manager
 	file *fileReader
 	// existing holds the runs that were in the history before the import.
-	existing map[runKey][]existingRun
+	existing    map[runKey][]existingRun
+	indexedTaps []string
 	// pendingWrites holds a function that waits for each run that may not be on disk yet, oldest first.
 	pendingWrites []func() error
 	// names holds the names of conversations that came with the added runs.
@@ -179,11 +181,25 @@ func (im *importer) importAll(ctx context.Context, count int) error {
 
 func (im *importer) indexExistingRuns() {
 	im.existing = map[runKey][]existingRun{}
-	im.runs.List(0, func(s *run.Summary) bool {
-		key := runKey{started: s.Started.UnixNano(), entries: s.Entries, agent: s.Agent}
-		im.existing[key] = append(im.existing[key], existingRun{id: s.ID, title: s.Title})
-		return false
+	im.runs.Each(func(s *run.Summary) bool { return !s.IsTapped() }, im.noteExisting)
+}
+
+// indexTappedRuns adds those of one tap, when the file first has one of them.
+func (im *importer) indexTappedRuns(tap string) error {
+	if tap == "" || slices.Contains(im.indexedTaps, tap) {
+		return nil
+	}
+
+	im.indexedTaps = append(im.indexedTaps, tap)
+	return im.runs.EachStoredTapped(math.MaxInt64, tap, func(s *run.Summary) bool {
+		im.noteExisting(s)
+		return true
 	})
+}
+
+func (im *importer) noteExisting(s *run.Summary) {
+	key := runKey{started: s.Started.UnixNano(), entries: s.Entries, agent: s.Agent}
+	im.existing[key] = append(im.existing[key], existingRun{id: s.ID, title: s.Title})
 }
 
 func (im *importer) importRuns(ctx context.Context, count int) error {
@@ -198,6 +214,9 @@ func (im *importer) importRuns(ctx context.Context, count int) error {
 func (im *importer) importRun(ctx context.Context) error {
 	var header runHeader
 	if err := im.file.readHeader(&header); err != nil {
+		return err
+	}
+	if err := im.indexTappedRuns(header.Setup.Tap); err != nil {
 		return err
 	}
 	if header.Entries <= 0 {

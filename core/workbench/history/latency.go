@@ -51,6 +51,10 @@ func (h *History) groupBySkill(ids []run.ID) []*Latency {
 	var all []*Latency
 	bySkill := map[skillKey]*Latency{}
 	for _, s := range h.oldestFirst(ids) {
+		if s.IsMocked || s.Injected != "" { // Its time is not the agent's.
+			continue
+		}
+
 		key := skillKey{agent: cmp.Or(s.AgentID, s.Address, s.Agent), skill: s.Skill}
 		latency := bySkill[key]
 		if latency == nil {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -12,13 +13,17 @@ import (
 	"a2adesk/core/team"
 )
 
-const retentionKey = "retention"
+const (
+	retentionKey = "retention"
+
+	tappedPerDeletion = 4096
+)
 
 // Retention says which runs to keep. Its zero value keeps them all. It is stored as JSON.
 type Retention struct {
 	// Age is how long a run is kept after its last event.
 	Age yamldoc.Span `json:"age,omitempty"`
-	// Runs is how many of the newest runs are kept.
+	// Runs is how many of the newest runs are kept. Tapped runs are counted apart, so that they push out no others.
 	Runs int `json:"runs,omitempty"`
 }
 
@@ -48,20 +53,47 @@ func (h *History) SetRetention(rule Retention) error {
 }
 
 // Expired returns the runs that a rule would delete. A conversation goes whole or not at all.
+// It reads the store, so it must not run on the UI thread.
 func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 	if rule == (Retention{}) {
 		return nil
 	}
 
+	expired := h.expiredOwn(rule, now)
+
+	// What cannot be read is kept.
+	isExpired := rule.expiry(now)
+	_ = h.runs.EachStoredTapped(math.MaxInt64, "", func(s *run.Summary) bool {
+		if isExpired(s) && h.mayGo(s) {
+			expired = append(expired, s.ID)
+		}
+		return true
+	})
+
+	return expired
+}
+
+// expiredOwn leaves out the tapped runs.
+func (h *History) expiredOwn(rule Retention, now time.Time) []run.ID {
+	isExpired := rule.expiry(now)
+	expired := h.runs.IDs(func(s *run.Summary) bool { return !s.IsTapped() && isExpired(s) })
+
+	return h.inWholeConversations(h.Deletable(expired))
+}
+
+// expiry returns a test that must be given runs newest first.
+func (rule Retention) expiry(now time.Time) (isExpired func(*run.Summary) bool) {
 	count := 0
-	expired := h.runs.IDs(func(s *run.Summary) bool { // Newest first.
+
+	return func(s *run.Summary) bool {
 		count++
 		tooMany := rule.Runs > 0 && count > rule.Runs
 		tooOld := rule.Age > 0 && now.Sub(s.Started.Add(s.Elapsed)) > time.Duration(rule.Age)
 		return tooMany || tooOld
-	})
-	return h.inWholeConversations(h.Deletable(expired))
+	}
 }
+
+func (h *History) mayGo(s *run.Summary) bool { return !h.Pinned(s.ID) && !mayContinue(s) }
 
 // inWholeConversations leaves out the runs whose conversations have others, which are not among them. Some agents
 // put everything in one context, so a conversation may be cut where the user began afresh.
@@ -101,7 +133,7 @@ func splitAtFreshStarts(runs []run.Summary) (stretches [][]run.Summary) {
 func (h *History) Deletable(ids []run.ID) []run.ID {
 	requested := setOf(ids)
 	isCandidate := func(s *run.Summary) bool {
-		return requested[s.ID] && !h.Pinned(s.ID) && !mayContinue(s)
+		return requested[s.ID] && h.mayGo(s)
 	}
 
 	keptTeamRuns := map[string]bool{}
@@ -115,7 +147,19 @@ func (h *History) Deletable(ids []run.ID) []run.ID {
 		return false
 	})
 
-	return h.runs.IDs(func(s *run.Summary) bool { return isCandidate(s) && !keptTeamRuns[s.Team.Run] })
+	deletable := h.runs.IDs(func(s *run.Summary) bool {
+		defer delete(requested, s.ID)
+		return isCandidate(s) && !keptTeamRuns[s.Team.Run]
+	})
+
+	// Those that are left are tapped runs that are not listed.
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(requested))) {
+		if summary, found := h.runs.Get(id); found && h.mayGo(&summary) {
+			deletable = append(deletable, id)
+		}
+	}
+
+	return deletable
 }
 
 func setOf(ids []run.ID) map[run.ID]bool {
@@ -131,6 +175,9 @@ func setOf(ids []run.ID) map[run.ID]bool {
 func mayContinue(s *run.Summary) bool {
 	if !s.Imported.IsZero() {
 		return s.Importing
+	}
+	if s.IsTapped() { // Nobody here can answer its question.
+		return s.IsElsewhere || s.State.Active()
 	}
 	return s.Pending || s.IsElsewhere || team.IsUnfinished(s.State)
 }
@@ -153,6 +200,31 @@ func (h *History) Delete(ids []run.ID) error {
 // DeleteAllowed deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
 // It returns how many runs it deleted.
 func (h *History) DeleteAllowed(ids []run.ID) (count int, err error) {
+	isOwn := setOf(h.runs.IDs(func(s *run.Summary) bool { return !s.IsTapped() }))
+
+	var own, tapped []run.ID
+	for _, id := range ids {
+		if isOwn[id] {
+			own = append(own, id)
+		} else {
+			tapped = append(tapped, id)
+		}
+	}
+
+	// There may be millions, and a tap must be able to write meanwhile.
+	for _, some := range slices.AppendSeq([][]run.ID{own}, slices.Chunk(tapped, tappedPerDeletion)) {
+		deleted, err := h.deleteTogether(some)
+
+		count += deleted
+		if err != nil {
+			return count, err
+		}
+	}
+
+	return count, nil
+}
+
+func (h *History) deleteTogether(ids []run.ID) (count int, err error) {
 	if len(ids) == 0 {
 		return 0, nil
 	}
@@ -192,10 +264,10 @@ func (h *History) DeleteAllowed(ids []run.ID) (count int, err error) {
 
 // Prune applies the user's rule, if there is one. It returns how many runs it deleted.
 func (h *History) Prune() (count int, err error) {
-	return h.DeleteAllowed(h.expiredNow())
+	return h.DeleteAllowed(h.Expired(h.Retention(), h.runs.Client().Clock.Now()))
 }
 
-// expiredNow returns the runs that the user's rule would delete.
+// expiredNow returns the runs that the user's rule would delete, apart from the tapped ones.
 func (h *History) expiredNow() []run.ID {
-	return h.Expired(h.Retention(), h.runs.Client().Clock.Now())
+	return h.expiredOwn(h.Retention(), h.runs.Client().Clock.Now())
 }

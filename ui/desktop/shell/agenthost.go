@@ -113,7 +113,7 @@ func (p *agentPage) Follow(taskID string) {
 
 	manager := p.shell.bench.Runs
 	following, _ := manager.List(1, func(r *run.Summary) bool {
-		return r.AgentID == p.agent.ID && r.TaskID == taskID && r.State.Active()
+		return r.AgentID == p.agent.ID && r.TaskID == taskID && r.State.Active() && r.Tap == ""
 	})
 
 	p.selectTab(runsTab)

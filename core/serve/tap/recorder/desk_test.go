@@ -277,6 +277,10 @@ func chunk(id, text string, appends bool) string {
 
 // summaries returns those of the tapped runs, oldest first.
 func (d *desk) summaries() []run.Summary {
+	if _, err := d.runs.LoadTapped(); err != nil {
+		d.Fatal(err)
+	}
+
 	all, _ := d.runs.List(math.MaxInt, nil)
 	slices.SortFunc(all, func(a, b run.Summary) int { return cmp.Compare(a.ID, b.ID) })
 

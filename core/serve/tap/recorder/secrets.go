@@ -17,6 +17,7 @@ import (
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/question"
 )
 
@@ -154,6 +155,15 @@ func (c *call) learnCredentials() {
 		if s.isCredentialHeader(name) {
 			for _, value := range values {
 				c.credentials = append(c.credentials, s.inHeader(name, value)...)
+			}
+		}
+	}
+
+	if strings.Contains(c.Body, protocol.ServiceParams) { // On a WebSocket, each request may have headers of its own.
+		body, _ := jsondoc.Parse(c.Body)
+		for name, value := range body.Get(protocol.ServiceParams).EachMember {
+			if s.isCredentialHeader(name) {
+				c.credentials = append(c.credentials, s.inHeader(name, value.Str())...)
 			}
 		}
 	}

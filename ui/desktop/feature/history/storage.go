@@ -45,6 +45,9 @@ type storageDialog struct {
 	apply      *kit.Button
 	popup      *kit.Popup
 	task       kit.BackgroundWork
+
+	countingStatus *kit.Box
+	counting       kit.BackgroundWork
 }
 
 // ShowStorage opens the dialog about the store's size and the retention rule.
@@ -55,6 +58,8 @@ func ShowStorage(bench *workbench.Workbench) {
 		size:    kit.NewText("", theme.Body),
 		effect:  kit.NewText("", theme.Caption),
 		outcome: kit.Column(0),
+
+		countingStatus: kit.Column(0),
 	}
 	d.ageLimit = kit.NewSelect(d.pickAgeLimit)
 	d.countLimit = kit.NewSelect(d.pickCountLimit)
@@ -73,7 +78,7 @@ func (d *storageDialog) layout() *kit.Box {
 	retention := kit.Column(6, kit.Labelled("Keep runs", limits), d.effect)
 
 	closeButton := kit.NewButton(kit.Secondary, "Close", func() { d.popup.Close() })
-	buttons := kit.Row(theme.Spacing, kit.Spacer(), closeButton, d.apply)
+	buttons := kit.Row(theme.Spacing, kit.Grow(d.countingStatus), closeButton, d.apply)
 
 	return kit.Column(12, title, sizeRow, kit.Separator(), retention, d.outcome, buttons).Pad(20, 18)
 }
@@ -110,7 +115,6 @@ func (d *storageDialog) runTask(status string, work func(context.Context) error)
 }
 
 func (d *storageDialog) update() {
-	d.size.SetText(d.describeSize(), theme.Body)
 	d.ageLimit.SetOptions(ageLabels, slices.Index(ageLimits, d.rule.Age), d.rule.Age.String())
 	d.countLimit.SetOptions(countLabels, slices.Index(countLimits, d.rule.Runs), human.Number(d.rule.Runs))
 
@@ -120,18 +124,27 @@ func (d *storageDialog) update() {
 		effect = "Older runs are deleted while the window is open, unless they are pinned or unfinished."
 		applyLabel = "Set the rule"
 	}
-	if expired := d.bench.History.Expired(d.rule, time.Now()); len(expired) > 0 {
-		applyLabel = "Set it, and delete " + human.Count(len(expired), "run")
-	}
 
 	d.effect.SetText(effect, theme.Caption)
-	d.apply.SetLabel(applyLabel)
-	d.apply.SetShown(d.rule != d.bench.History.Retention())
+	d.apply.SetShown(false) // It must not be pressed before it says how many runs it deletes.
+
+	rule := d.rule
+	d.counting.Run(d.countingStatus, "Counting…", func(context.Context) (func(), error) {
+		runCount, err := d.bench.Runs.Count()
+		if expired := d.bench.History.Expired(rule, time.Now()); len(expired) > 0 {
+			applyLabel = "Set it, and delete " + human.Count(len(expired), "run")
+		}
+
+		return func() {
+			d.size.SetText(d.describeSize(runCount), theme.Body)
+			d.apply.SetLabel(applyLabel)
+			d.apply.SetShown(rule != d.bench.History.Retention())
+		}, err
+	})
 }
 
-func (d *storageDialog) describeSize() string {
+func (d *storageDialog) describeSize(runCount int) string {
 	total, free := d.bench.Store.Size()
-	_, runCount := d.bench.Runs.List(0, nil)
 	runs := human.Count(runCount, "run")
 	return fmt.Sprintf("%s holds %s and your agents. %s of that is free.", human.Bytes(total), runs, human.Bytes(free))
 }
