@@ -24,11 +24,9 @@ type Span struct {
 	// Entry is the index of its first entry.
 	Entry int `json:"entry,omitempty"`
 	// Start and End count from the start of the run. End is the time of the last news until the turn is over.
-	Start time.Duration `json:"start,omitempty"`
-	End   time.Duration `json:"end,omitempty"`
-	// FirstEvent is when its first frame came, counted likewise.
-	FirstEvent time.Duration `json:"first,omitempty"`
-	Events     int           `json:"events,omitempty"`
+	Start  time.Duration `json:"start,omitempty"`
+	End    time.Duration `json:"end,omitempty"`
+	Events int           `json:"events,omitempty"`
 	// IsFollowed is set while its turn is open.
 	IsFollowed bool `json:"followed,omitempty"`
 	// State and Title are empty where they are the run's: the state of its last span, and the title of its first.
@@ -102,7 +100,6 @@ func (t *Timeline) advanceSpan(entry Entry, wasSettled bool) {
 
 	span.End = entry.At
 	if entry.Kind == Received {
-		span.FirstEvent = cmp.Or(span.FirstEvent, entry.At)
 		span.Events++
 	}
 

@@ -89,7 +89,7 @@ func (n *node) describe() {
 	if n.sentAs != nil {
 		n.call.SenderRun = n.sentAs.id
 	}
-	if n.isOurs() && n.spanID() != "" && cmp.Or(n.sentAs, n).spanID() == n.spanID() {
+	if sent := cmp.Or(n.sentAs, n); sent.tap == "" && sent.record() == n && sent.spanID() != "" {
 		n.call.ownsSpanID = true
 		n.call.servedSpanID = strings.TrimPrefix(n.Mark.For, tracecontext.UnknownSpan)
 	}

@@ -1,14 +1,15 @@
 package trace
 
 import (
-	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
+	"time"
 
-	"a2adesk/core/base/origin"
 	"a2adesk/core/base/tracecontext"
 )
+
+// clockSlack is how late a busy tap may note the time of an answer that it has passed on.
+const clockSlack = 10 * time.Millisecond
 
 // inquiry is the search for one call's parent. Facts narrow the candidates first, and timing chooses among the rest.
 type inquiry struct {
@@ -18,12 +19,14 @@ type inquiry struct {
 	// original is the last call with the same message.
 	original    *node
 	earlierTurn *node
-	// isMarkedSender is set if one of our teams made the call, rather than an agent that passed its headers on.
-	isMarkedSender bool
+	// later has the calls that begin after it.
+	later []*node
 
 	candidates []*node
-	// hasMore is set if too many calls were open for all to be candidates.
-	hasMore bool
+	// crowded names the agents that had too many open calls for all to be candidates.
+	crowded []string
+	// pace is how quickly the agents of the trace act.
+	pace time.Duration
 }
 
 func (q *inquiry) decide() verdict {
@@ -41,23 +44,31 @@ func (q *inquiry) decide() verdict {
 		return verdict{isAmbiguous: true, mayBeOutsiders: true}
 	}
 
-	mayHead := q.mayHeadTrace()
-	if len(q.candidates) == 1 && !mayHead && !q.hasMore && (q.trace != nil || q.isProvenBy(q.candidates[0])) {
+	if len(q.candidates) == 1 && q.trace != nil && !q.isCrowded() && !q.mayHeadTrace() {
 		return verdict{parent: q.candidates[0]}
 	}
 
 	q.applyHints()
-	if len(q.candidates) == 0 {
+
+	switch {
+	case len(q.candidates) == 0:
 		return verdict{mayBeOutsiders: true}
-	}
-
-	// Timing cannot tell unrelated requests apart, since nothing ties the pace of one to the other.
-	isElsewhere := func(candidate *node) bool { return candidate.group != q.candidates[0].group }
-	if slices.ContainsFunc(q.candidates, isElsewhere) || (q.hasMore && q.trace == nil) {
+	case q.spansTraces(): // Timing cannot tell unrelated requests apart, since nothing ties their paces together.
 		return q.ambiguous()
+	default:
+		return q.chooseByTiming(q.mayHeadTrace())
 	}
+}
 
-	return q.chooseByTiming(mayHead)
+// isCrowded reports whether there may be more candidates like those that are left.
+func (q *inquiry) isCrowded() bool {
+	return slices.ContainsFunc(q.candidates, func(p *node) bool { return slices.Contains(q.crowded, p.agent) })
+}
+
+// spansTraces reports whether the candidates may be in more than one trace.
+func (q *inquiry) spansTraces() bool {
+	isElsewhere := func(p *node) bool { return p.group != q.candidates[0].group }
+	return q.trace == nil && (q.isCrowded() || slices.ContainsFunc(q.candidates, isElsewhere))
 }
 
 func (q *inquiry) ambiguous() verdict {
@@ -71,7 +82,7 @@ func (q *inquiry) ambiguous() verdict {
 
 // isKnownToHead reports whether we made the call ourselves, other than for a call that we were serving.
 func (q *inquiry) isKnownToHead() bool {
-	if q.isMarkedSender {
+	if q.call.isMarkedSender {
 		return q.call.Mark.For == ""
 	}
 
@@ -105,7 +116,7 @@ func (q *inquiry) applyFacts() {
 	q.require(q.isPossible)
 
 	switch {
-	case q.isMarkedSender:
+	case q.call.isMarkedSender:
 		q.require(q.isServedCall)
 		q.prefer(func(p *node) bool { return p.agent == n.senderName() })
 		return
@@ -125,7 +136,7 @@ func (q *inquiry) applyFacts() {
 
 func (q *inquiry) isServedCall(p *node) bool {
 	if q.call.Mark.For == tracecontext.UnknownSpan {
-		return p.traceID() == ""
+		return p.traceID() == "" && strings.HasPrefix(p.agent, q.call.senderName())
 	}
 
 	return p.spanID() == q.call.Mark.For
@@ -140,8 +151,12 @@ func (q *inquiry) isPossible(p *node) bool {
 	switch {
 	case p.Relayed.IsWithheld || p.id == n.id || n.start <= p.delivered():
 		return false
-	case q.isMarkedSender:
-		return true
+	case p.end <= n.start && !sharesTrace && !q.isProvenBy(p):
+		return false
+	case n.isMarkedSender:
+		return sharesTrace || !differ(caller, p.Relayed.AgentProcess)
+	case p.children.last != nil && p.children.last.isMarkedSender: // Our teams mark all their calls.
+		return false
 	case p.agent == n.agent && (p.hasCallerOf(n) || (!sharesTrace && !q.isProvenBy(p))):
 		return false
 	case same(caller, p.Relayed.CallerProcess) && !same(caller, p.Relayed.AgentProcess):
@@ -170,20 +185,22 @@ func (q *inquiry) runsInCallersProcess(p *node) bool {
 
 // mayHeadTrace reports whether the call may be from whoever made the calls that head its trace.
 func (q *inquiry) mayHeadTrace() bool {
-	if q.trace == nil || q.isMarkedSender {
+	head := q.candidates[0].group.heads.last
+	if head == nil || head.isOurs() || q.call.isMarkedSender {
 		return false
 	}
 
-	head := q.trace.heads.last
-	return head != nil && !head.isOurs() && head.traceID() == q.call.traceID() && head.hasCallerOf(q.call)
+	return head.traceID() == q.call.traceID() && head.hasCallerOf(q.call)
 }
 
 // applyHints narrows the candidates by what is nearly always so.
 func (q *inquiry) applyHints() {
 	n := q.call
 
+	q.prefer(func(p *node) bool { return p.end > n.start })
+
 	// A caller waits for its calls, unless it fails, or is known to have sent one and moved on.
-	mayHaveWaited := func(p *node) bool { return p.end >= n.end || p.hasGoneWrong() || n.isUnfinished() }
+	mayHaveWaited := func(p *node) bool { return p.end >= n.end-clockSlack || p.hasGoneWrong() || n.isUnfinished() }
 	if q.trace == nil && !slices.ContainsFunc(q.candidates, q.isProvenBy) {
 		q.require(mayHaveWaited)
 	}
@@ -195,34 +212,4 @@ func (q *inquiry) applyHints() {
 	if q.earlierTurn != nil && q.earlierTurn.parent != nil {
 		q.prefer(func(p *node) bool { return p.id == q.earlierTurn.parent.id })
 	}
-}
-
-// delivered returns the earliest time at which the agent can have had the request.
-func (n *node) delivered() moment { return n.start + n.Relayed.Held }
-
-func (n *node) senderName() string {
-	if n.sentAs != nil {
-		return n.sentAs.sender
-	}
-
-	return n.sender
-}
-
-// mayCallTaps is false for a call of our own to an agent on the internet, which cannot reach this machine's loopback.
-func (n *node) mayCallTaps() bool {
-	if n.tap != "" {
-		return true
-	}
-
-	address, err := url.Parse(n.address)
-	if err != nil {
-		return true
-	}
-
-	host := address.Hostname()
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback() || ip.IsPrivate()
-	}
-
-	return origin.IsLoopback(host) || !strings.Contains(host, ".")
 }

@@ -106,19 +106,19 @@ func Find(runs *run.Manager, text string) (*Trace, error) {
 func find(nodes []*node, wanted string) (*group, error) {
 	groups := link(nodes)
 
-	// An id can be all digits too, but no history has that many runs.
-	number := run.ParseID(wanted)
-	isRun := func(n *node) bool { return n.id == number }
-	if i := slices.IndexFunc(nodes, isRun); i >= 0 && len(wanted) < ShortIDLength {
-		return nodes[i].record().group, nil
-	}
-
 	var matches []*group
 	for _, g := range groups {
 		carriesID := func(n *node) bool { return strings.HasPrefix(n.traceID(), wanted) }
 		if len(wanted) >= minPrefixLength && (slices.ContainsFunc(g.nodes, carriesID) || g.id().hasPrefix(wanted)) {
 			matches = append(matches, g)
 		}
+	}
+
+	// The start of an id can be all digits too. It wins if it is as long as those in a list.
+	number := run.ParseID(wanted)
+	i := slices.IndexFunc(nodes, func(n *node) bool { return n.id == number })
+	if i >= 0 && (len(matches) == 0 || len(wanted) < ShortIDLength) {
+		return nodes[i].record().group, nil
 	}
 
 	switch len(matches) {

@@ -4,10 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
+	"time"
 
 	"a2adesk/core/base/tracecontext"
 )
+
+// maxUnfollowedWork is how long an agent is taken to go on with a task after its caller has stopped asking.
+const maxUnfollowedWork = 2 * time.Minute
 
 // group is the calls of one trace, while they are being linked.
 type group struct {
@@ -15,7 +18,18 @@ type group struct {
 	// heads are the calls that have no parent, as the children of whoever made them.
 	heads family
 	// habits counts the calls that each agent has made to each other.
-	habits map[[2]string]int
+	habits map[edge]int
+}
+
+type edge struct {
+	from string
+	to   string
+}
+
+// message tells one message to an agent from another.
+type message struct {
+	id string
+	to string
 }
 
 // id depends only on the first call, so that it stays the same while the trace grows.
@@ -46,8 +60,8 @@ type linker struct {
 	messages map[message]*node
 	// marked holds the span ids of the marked calls that have been seen. Later calls with one only pass it on.
 	marked map[string]bool
-	// candidates is a buffer.
-	candidates []*node
+	// inquiry is used again for each call, with its buffers.
+	inquiry inquiry
 }
 
 // link returns the groups in the order of their starts.
@@ -58,33 +72,35 @@ func link(nodes []*node) []*group {
 		marked:   map[string]bool{},
 	}
 
-	for _, n := range mergeRecords(nodes) {
-		l.add(n)
+	nodes = mergeRecords(nodes)
+	for i, n := range nodes {
+		l.add(n, nodes[i+1:])
 	}
 
 	return l.groups
 }
 
-func (l *linker) add(n *node) {
+func (l *linker) add(n *node, later []*node) {
 	l.dropStaleHandshake(n)
 
 	sent := message{id: n.MessageID, to: n.agent}
-	inquiry := inquiry{call: n, original: l.messages[sent]}
+	q := &l.inquiry
+	*q = inquiry{call: n, later: later, original: l.messages[sent], candidates: q.candidates[:0], crowded: q.crowded[:0]}
+
 	if n.earlierTurn != nil {
-		inquiry.earlierTurn = n.earlierTurn.record()
+		q.earlierTurn = n.earlierTurn.record()
 	}
-	if n.Mark.Span != "" && n.Mark.Span == n.spanID() && !l.marked[n.spanID()] {
-		inquiry.isMarkedSender = true
+	if n.Mark.Span != "" && n.Mark.Span == n.spanID() && (n.isOurs() || !l.marked[n.spanID()]) {
+		n.isMarkedSender = true
 		l.marked[n.spanID()] = true
 	}
 
-	l.gather(&inquiry)
-	n.verdict = inquiry.decide()
-	l.candidates = inquiry.candidates
+	l.gather(q)
+	n.verdict = q.decide()
 
-	n.group = l.groupFor(&inquiry)
+	n.group = l.groupFor(q)
 	n.group.add(n)
-	n.isRepeat = inquiry.original != nil && inquiry.original.group == n.group
+	n.isRepeat = q.original != nil && q.original.group == n.group
 
 	if n.MessageID != "" {
 		l.messages[sent] = n
@@ -108,19 +124,17 @@ func (l *linker) dropStaleHandshake(n *node) {
 // gather finds the calls that were open when one began: those with its trace id, or else all.
 func (l *linker) gather(q *inquiry) {
 	n := q.call
-	q.candidates = l.candidates[:0]
 
+	// An agent that nobody is following may still be at work. With its trace id, that can be for any time.
 	if known := l.byTrace[n.traceID()]; known != nil {
-		// An agent that nobody is following may still be at work, and the trace id says that it is.
-		mayBeAtWork := func(other *node) bool { return other.end > n.start || other.isUnfinished() }
-
 		q.trace = known.group
-		q.candidates, q.hasMore = known.open.appendOpen(q.candidates, mayBeAtWork)
+		known.open.offer(q, func(other *node) bool { return other.end > n.start || other.isUnfinished() })
 		return
 	}
 
-	isOpen := func(other *node) bool { return other.end > n.start }
-	q.candidates, q.hasMore = l.openBeside(n).appendOpen(q.candidates, isOpen)
+	l.openBeside(n).offer(q, func(other *node) bool {
+		return other.end > n.start || (other.isUnfinished() && other.end > n.start-maxUnfollowedWork)
+	})
 }
 
 func (l *linker) openBeside(n *node) *openCalls {
@@ -133,7 +147,6 @@ func (l *linker) openBeside(n *node) *openCalls {
 
 func (l *linker) groupFor(q *inquiry) *group {
 	n := q.call
-	isElsewhere := func(candidate *node) bool { return candidate.group != q.candidates[0].group }
 
 	switch {
 	case q.trace != nil:
@@ -145,7 +158,7 @@ func (l *linker) groupFor(q *inquiry) *group {
 		return q.earlierTurn.group
 	case q.isRetry():
 		return q.original.group
-	case n.isAmbiguous && !n.mayBeOutsiders && !q.hasMore && !slices.ContainsFunc(q.candidates, isElsewhere):
+	case n.isAmbiguous && !n.mayBeOutsiders && !q.spansTraces():
 		return q.candidates[0].group
 	}
 
@@ -165,9 +178,9 @@ func (g *group) add(n *node) {
 
 	n.parent.children.add(n)
 	if g.habits == nil {
-		g.habits = map[[2]string]int{}
+		g.habits = map[edge]int{}
 	}
-	g.habits[[2]string{n.parent.agent, n.agent}]++
+	g.habits[edge{from: n.parent.agent, to: n.agent}]++
 }
 
 // open makes a call a candidate for those that follow.

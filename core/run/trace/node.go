@@ -3,9 +3,13 @@ package trace
 import (
 	"cmp"
 	"math"
+	"net/netip"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
+	"a2adesk/core/base/origin"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -74,6 +78,11 @@ type node struct {
 	group    *group
 	children family
 	isRepeat bool
+	// isMarkedSender is set if one of our teams made the call, rather than an agent that passed its headers on.
+	isMarkedSender bool
+	// odds and lastEndWithin are for while it is a candidate.
+	odds          float64
+	lastEndWithin moment
 	// call is set once the node's trace has been made.
 	call *Call
 }
@@ -183,49 +192,32 @@ func differ(a, b int) bool { return a != 0 && b != 0 && a != b }
 
 func same(a, b int) bool { return a != 0 && a == b }
 
-// message tells one message to an agent from another.
-type message struct {
-	id string
-	to string
-}
+// delivered returns the earliest time at which the agent can have had the request.
+func (n *node) delivered() moment { return n.start + n.Relayed.Held }
 
-// mergeRecords marks each second record of a call: our own of one that went through a tap, and an imported copy.
-// It returns the other nodes.
-func mergeRecords(nodes []*node) []*node {
-	ours := map[string]*node{}
-	var last *node
-
-	for _, n := range nodes {
-		sent := ours[n.MessageID]
-
-		switch {
-		case last != nil && n.isCopyOf(last):
-			n.sameAs = last
-			continue
-		case n.MessageID == "":
-		case n.tap == "":
-			ours[n.MessageID] = n
-		case sent != nil && sent.UserAgent == n.UserAgent && sent.isImported == n.isImported:
-			sent.sameAs = n
-			n.sentAs = sent
-			delete(ours, n.MessageID)
-		}
-
-		last = n
+func (n *node) senderName() string {
+	if n.sentAs != nil {
+		return n.sentAs.sender
 	}
 
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.sameAs != nil })
+	return n.sender
 }
 
-func (n *node) isCopyOf(other *node) bool {
-	return n.isImported && n.start == other.start && n.MessageID == other.MessageID && n.agent == other.agent
-}
-
-// record returns the node that stands for this one's call in its trace.
-func (n *node) record() *node {
-	for n.sameAs != nil {
-		n = n.sameAs
+// mayCallTaps is false for a call of our own to an agent on the internet, which cannot reach this machine's loopback.
+func (n *node) mayCallTaps() bool {
+	if n.tap != "" {
+		return true
 	}
 
-	return n
+	address, err := url.Parse(n.address)
+	if err != nil {
+		return true
+	}
+
+	host := address.Hostname()
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsPrivate()
+	}
+
+	return origin.IsLoopback(host) || !strings.Contains(host, ".")
 }

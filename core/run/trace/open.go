@@ -24,9 +24,8 @@ func (o *openCalls) add(n *node) {
 	o.byAgent = append(o.byAgent, []*node{n})
 }
 
-// appendOpen appends the calls that pass a test, and forgets for good those that fail it.
-// It also reports whether it left out some that may have passed.
-func (o *openCalls) appendOpen(open []*node, isOpen func(*node) bool) (_ []*node, hasMore bool) {
+// offer gives an inquiry the calls that pass a test as its candidates, and forgets for good those that fail it.
+func (o *openCalls) offer(q *inquiry, isOpen func(*node) bool) {
 	for i, calls := range o.byAgent {
 		// Those that stay are gathered at the end, and then moved down over those that went.
 		unseen := len(calls)
@@ -39,13 +38,15 @@ func (o *openCalls) appendOpen(open []*node, isOpen func(*node) bool) (_ []*node
 			}
 		}
 
-		hasMore = hasMore || unseen > 0
-		open = append(open, calls[kept:]...)
+		if unseen > 0 {
+			q.crowded = append(q.crowded, calls[kept].agent)
+		}
+
+		q.candidates = append(q.candidates, calls[kept:]...)
 		o.byAgent[i] = append(calls[:unseen], calls[kept:]...)
 	}
 
 	o.byAgent = slices.DeleteFunc(o.byAgent, func(calls []*node) bool { return len(calls) == 0 })
-	return open, hasMore
 }
 
 // family is what is known of the calls that one caller has made so far. It is asked in the order of time.

@@ -51,8 +51,14 @@ type otlpSpan struct {
 	Start        int64          `json:"startTimeUnixNano,string"`
 	End          int64          `json:"endTimeUnixNano,string"`
 	Attributes   otlpAttributes `json:"attributes"`
+	Links        []otlpLink     `json:"links,omitempty"`
 	Events       []otlpEvent    `json:"events,omitempty"`
 	Status       otlpStatus     `json:"status,omitzero"`
+}
+
+type otlpLink struct {
+	TraceID string `json:"traceId"`
+	SpanID  string `json:"spanId"`
 }
 
 type otlpEvent struct {
@@ -144,6 +150,9 @@ func newOTLPSpan(traceID ID, call *Call) otlpSpan {
 	}
 	if call.ownsSpanID {
 		span.Kind = otlpClientSpan
+	}
+	if named := call.Traceparent; !slices.Contains([]string{"", span.SpanID, span.ParentSpanID}, named.SpanID) {
+		span.Links = []otlpLink{{TraceID: named.TraceID, SpanID: named.SpanID}}
 	}
 	if call.HasFailed() {
 		span.Status = otlpStatus{Code: otlpErrorStatus, Message: call.Outcome}
