@@ -29,7 +29,7 @@ import (
 // desk is the whole window over a real store.
 type desk struct {
 	*uitest.User
-	t    *testing.T
+	t    testing.TB
 	home string
 	// folder is the workspace that the window is started with, if any.
 	folder string
@@ -47,7 +47,7 @@ type dropTarget struct {
 
 func (w dropTarget) SetOnDropped(handler func(fyne.Position, []fyne.URI)) { w.desk.drop = handler }
 
-func open(t *testing.T, agent string) *desk {
+func open(t testing.TB, agent string) *desk {
 	t.Helper()
 	d := &desk{t: t, home: t.TempDir(), quit: func() {}}
 	d.restart(agent)

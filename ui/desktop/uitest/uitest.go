@@ -57,6 +57,13 @@ func (u *User) WaitFor(description string, condition func() bool) {
 	}
 }
 
+// RunsUntil keeps the window running until a condition holds, however long that takes, even if it is never idle.
+func (u *User) RunsUntil(condition func() bool) {
+	for !condition() {
+		u.loop.Until(10*time.Millisecond, condition)
+	}
+}
+
 // Settle waits until the window is idle.
 func (u *User) Settle() {
 	u.WaitFor("the window to be idle", func() bool { return true })

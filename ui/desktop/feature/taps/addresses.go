@@ -78,23 +78,30 @@ func (l *addressList) card(agent workbench.TappedAgent) kit.View {
 	}
 
 	title.Add(kit.Grow(kit.NewLabel("in place of "+agent.Address, theme.Caption)))
-	if l.mayChange {
-		title.Add(kit.NewIconButton(kit.IconClose, "Remove "+name+" from the tap", func() { l.remove(agent.Name) }))
-	}
 
-	card := kit.Column(4, title).Pad(12, 9).Card()
+	address := kit.Row(12)
 	if agent.URL != "" {
 		copyURL := func() {
 			kit.Copy(agent.URL)
 			l.page.host.ReportDone("Copied the address of " + name)
 		}
 
-		card.Add(kit.Row(12, kit.NewText(agent.URL, theme.Code), kit.NewButton(kit.Link, "Copy", copyURL)))
+		address.Add(kit.NewText(agent.URL, theme.Code), kit.NewButton(kit.Link, "Copy", copyURL))
 	}
 
+	// This comes after Copy, so that it is not what has the focus when the list opens.
+	if l.mayChange {
+		address.Add(kit.Spacer(), kit.NewButton(kit.SmallLink, "Remove from the tap", func() { l.remove(agent.Name) }))
+	}
+
+	card := kit.Column(4, title, address).Pad(12, 9).Card()
+	if len(agent.CardChanges) > 0 {
+		card.Add(kit.NewLabel("Changed in its card", theme.Caption.Bold()))
+	}
 	for _, change := range agent.CardChanges {
 		card.Add(kit.NewText(human.Line(change, 300), theme.Caption))
 	}
+
 	if agent.IsCardOld {
 		const note = "The agent did not answer as the tap started, so the tap has its last card."
 		card.Add(kit.NewText(note, theme.Caption.WithColor(theme.Warning)))

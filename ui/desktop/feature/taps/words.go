@@ -66,7 +66,7 @@ func joinParts(parts ...string) string {
 
 func requestLabel(call *trace.Call) string {
 	title := human.Line(call.Title, maxTitleLength)
-	if skill := shortName(call.Skill); skill != title {
+	if skill := shortName(call.Skill); skill != title && call.Skill != call.Agent {
 		return joinParts(skill, title)
 	}
 
