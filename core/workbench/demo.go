@@ -103,6 +103,7 @@ func (d *DemoAgents) ensureDemo(ctx context.Context, name string) (agents.Agent,
 		return agent, err
 	}
 
+	agent.Demo = name
 	err = d.registry.Edit(agent.ID, func(r *agents.Record) { r.Demo = name })
 	return agent, err
 }
