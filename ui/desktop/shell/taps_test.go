@@ -32,7 +32,10 @@ func completeNewTask(_ agenttest.Request, reply agenttest.Reply) {
 	reply.Result(strings.ReplaceAll(agenttest.Task("COMPLETED"), `"t1"`, fmt.Sprintf(`"t-%d"`, tappedMessages.Add(1))))
 }
 
-func traceparentNumber(n int) string { return fmt.Sprintf("00-%032x-%016x-01", n, n) }
+// callersSpan is the end of each traceparent that comes from outside.
+const callersSpan = "00000000000000a0-01"
+
+func traceparentNumber(n int) string { return fmt.Sprintf("00-%032x-%s", n, callersSpan) }
 
 // callThrough sends a message as another program would. It returns the reply's status, or zero if there was none.
 func callThrough(address, traceparent, parts string) int {
@@ -85,7 +88,8 @@ func openTapped(t *testing.T) *tapped {
 	w := &tapped{billing: agenttest.Start(t, cardNamed("Billing"), completeNewTask)}
 	concierge := agenttest.Start(t, cardNamed("Concierge"), func(request agenttest.Request, reply agenttest.Reply) {
 		address, _ := w.billingURL.Load().(string)
-		callThrough(address, request.Header.Get("Traceparent"), `[{"data":{"city":"Oslo","key":"hunter2"}}]`)
+		ownSpan := strings.Replace(request.Header.Get("Traceparent"), callersSpan, "00000000000000c0-01", 1)
+		callThrough(address, ownSpan, `[{"data":{"city":"Oslo","key":"hunter2"}}]`)
 		completeNewTask(request, reply)
 	})
 
@@ -111,7 +115,13 @@ func (w *tapped) asksConcierge(text, traceparent string) {
 }
 
 func (d *desk) hitsKey(name fyne.KeyName) {
-	d.Window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: name})
+	canvas := d.Window.Canvas()
+	if focused := canvas.Focused(); focused != nil {
+		focused.TypedKey(&fyne.KeyEvent{Name: name})
+	} else {
+		canvas.OnTypedKey()(&fyne.KeyEvent{Name: name})
+	}
+
 	d.Settle()
 }
 

@@ -181,9 +181,11 @@ func lastRowOf(track []bar) int {
 
 func (d *diagram) countLinks() {
 	for _, call := range d.Calls {
-		switch {
-		case call.IsCertain():
+		if call.LinkedBy == trace.ByTraceparent {
 			d.tracedLinks++
+		}
+
+		switch {
 		case isInferred(call):
 			d.inferredLinks++
 		case call.IsAmbiguous:
