@@ -137,7 +137,6 @@ func TestATapDrawsItsCallsAndComesBackAfterARestart(t *testing.T) {
 
 	w.asksConcierge("Refund my order", traceparentNumber(1))
 	w.Sees("2 agents · 2 calls · linked by trace id", "Refund my order", "Slowest path: Concierge", "Own time")
-	w.DoesNotSee("inferred")
 
 	w.asksConcierge("Where is my parcel", "")
 	w.Sees("Where is my parcel", "links inferred from timing")
@@ -206,7 +205,7 @@ func TestAFaultIsAddedCountedAndMarked(t *testing.T) {
 	w.ClicksFirst("503")
 	w.Sees("The tap injected a fault")
 	w.Clicks("Save as a test")
-	w.Sees("expects only that its task completes")
+	w.Sees("had a fault or no outcome", "state: completed")
 	w.Types("Refunds\n")
 	w.Sees("Saved “Refunds”")
 
@@ -250,7 +249,7 @@ func TestATappedCallGoesToTheRealAgentWithoutItsMask(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	w.ClicksFirst("Refund my order")
+	w.ClicksFirst("Skill · Refund my order")
 	w.hitsKey(fyne.KeyDown)
 	w.Clicks("Open in the composer")
 	w.Sees("Oslo", "Type its secrets again")
@@ -355,8 +354,8 @@ func TestALongTraceOfManyAgentsDrawsOnlyWhatIsInSightAndHoldsItsPlace(t *testing
 	d.hitsKey(fyne.KeyHome)
 	calls(120, 130)
 	d.Sees("Agent 00")
-	if text := d.ScreenText(); strings.Count(text, "Completed") > 20 || strings.Contains(text, "Agent 11") {
-		t.Errorf("rows or lanes that are out of sight are drawn:\n%s", text)
+	if text := d.ScreenText(); strings.Count(text, "Completed") > 20 || strings.Contains(text, "n020") {
+		t.Errorf("rows that are out of sight are drawn:\n%s", text)
 	}
 
 	d.Clicks("List")

@@ -15,6 +15,7 @@ import (
 
 const (
 	maxNameLength  = 60
+	maxBriefNameLength = 24
 	maxTitleLength = 120
 	// maxListedAgents is how many agents a sentence names.
 	maxListedAgents = 6
@@ -29,8 +30,11 @@ var (
 
 func shortName(name string) string { return human.Line(name, maxNameLength) }
 
+// briefName is for a name among other words.
+func briefName(name string) string { return human.Line(name, maxBriefNameLength) }
+
 // Route says who called whom.
-func Route(call *trace.Call) string { return shortName(call.Caller) + " → " + shortName(call.Agent) }
+func Route(call *trace.Call) string { return briefName(call.Caller) + " → " + briefName(call.Agent) }
 
 // OutcomeBadge is the badge of a call's state, with the status of one that failed.
 func OutcomeBadge(call *trace.Call) kit.Badge {
@@ -172,17 +176,32 @@ func (d *diagram) describeTime() string {
 		return ""
 	}
 
-	var path []string
-	for _, call := range d.SlowestPath {
-		path = append(path, shortName(call.Agent))
-	}
-
 	var ownTimes []string
 	for _, agent := range d.AgentTimes() {
-		ownTimes = append(ownTimes, shortName(agent.Agent)+" "+human.Duration(agent.OwnTime))
+		ownTimes = append(ownTimes, briefName(agent.Agent)+" "+human.Duration(agent.OwnTime))
 	}
 
-	return "Slowest path: " + joinSome(slices.Compact(path), " → ") + ". Own time: " + joinSome(ownTimes, ", ") + "."
+	return "Slowest path: " + describePath(d.SlowestPath) + ". Own time: " + joinSome(ownTimes, ", ") + "."
+}
+
+// describePath puts an arrow before a call that the one before it made, and "then" before one that only came later.
+func describePath(path []*trace.Call) string {
+	var text strings.Builder
+	for i, call := range path {
+		switch {
+		case i == maxListedAgents:
+			return text.String() + " and " + human.Count(len(path)-i, "more call")
+		case i == 0:
+		case call.Parent == path[i-1]:
+			text.WriteString(" → ")
+		default:
+			text.WriteString(", then ")
+		}
+
+		text.WriteString(briefName(call.Agent))
+	}
+
+	return text.String()
 }
 
 // joinSome joins the first few of some items, and counts the rest.
