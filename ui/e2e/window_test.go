@@ -202,3 +202,26 @@ func TestScreenshots(t *testing.T) {
 		s.press("ctrl+w")
 	}
 }
+
+// TestScreenshotsOfATap has a window of its own, in which the demo's tap is all that there is.
+func TestScreenshotsOfATap(t *testing.T) {
+	folder := os.Getenv("A2ADESK_SCREENSHOTS")
+	if folder == "" {
+		t.Skip("A2ADESK_SCREENSHOTS is not set")
+	}
+
+	s := newScreen(t)
+	s.start("dark")
+	s.pickInPalette("tap the demo")
+	s.waitForTitle("Trip planning · completed")
+
+	s.pickInPalette("add a fault")
+	s.typeText("Hotels\t\t\t\t\t\t\t\t\t1\n")
+	s.press("ctrl+Return")
+	s.press("Return")
+	time.Sleep(5 * time.Second) // The page is still while the team waits to try again.
+
+	s.pickInPalette("planning's calls tap")
+	s.press("Down")
+	s.save(filepath.Join(folder, "tap.png"))
+}
