@@ -1,6 +1,7 @@
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 INTEROP := $(addprefix ui/e2e/testdata/interop/,v1/node_modules v03/node_modules) ui/e2e/testdata/provider/node_modules ui/e2e/testdata/mcp/node_modules
 FRAMEWORKS := ui/e2e/testdata/frameworks
+RIVALS := ui/e2e/testdata/rivals
 
 # Property tests are seeded, so that a failure can be reproduced. Set another seed to try other cases.
 export RAPID_SEED ?= 1
@@ -33,7 +34,7 @@ lint: window-deps
 e2e: e2e-deps
 	go test -tags e2e -count 1 -timeout 30m ./ui/e2e
 
-bench: e2e-deps
+bench: e2e-deps $(RIVALS)/env
 	go test -tags e2e -run '^$$' -bench . -skip LargeData -benchtime 7x -timeout 1h ./ui/e2e
 	go test -tags e2e -run '^$$' -bench LargeData -benchtime 1x -timeout 2h ./ui/e2e
 	go test -tags ci -run '^$$' -bench . -benchtime 7x -p 1 ./...
@@ -68,8 +69,8 @@ e2e-deps: window-deps
 	@$(MAKE) -s $(INTEROP) $(FRAMEWORKS)/node_modules
 
 # The frameworks need a newer Node and Python than many systems have, so they get their own from conda-forge.
-# k6 comes with them.
-$(FRAMEWORKS)/env: $(FRAMEWORKS)/environment.yml
+# k6 comes with them. The proxy that the tap is timed against is only for the benchmarks.
+$(FRAMEWORKS)/env $(RIVALS)/env: %/env: %/environment.yml
 	@command -v micromamba >/dev/null || { echo "Please install micromamba: see mamba.readthedocs.io" >&2; exit 1; }
 	rm -rf $@
 	micromamba create -q -y -p $(CURDIR)/$@ --override-channels -c conda-forge -f $< || { rm -rf $@; exit 1; }

@@ -8,9 +8,13 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
+
+// entriesOfQuickCall counts its request, its answer, its exchange and its end.
+const entriesOfQuickCall = 4
 
 var errStartLost = fault.New(fault.Storage, "The earlier part of this task was deleted, or is in another run")
 
@@ -41,8 +45,14 @@ type Tapped struct {
 	writer *TapWriter
 	run    *Run
 	setup  *Setup
-	// unwritten holds the entries that have been added since the last write.
-	unwritten []timeline.Entry
+	// written counts the entries that are in the store.
+	written int
+}
+
+// unwritten returns the entries that have been added since the last write.
+func (t *Tapped) unwritten() []timeline.Entry {
+	r := t.run
+	return r.recent[t.written-r.firstRecentIndexLocked():]
 }
 
 // Start returns a run that is in no list, and has no id, until it is written. Many may share one setup. If the title
@@ -51,6 +61,8 @@ func (w *TapWriter) Start(setup *Setup, title string, started time.Time) *Tapped
 	setup.Masking = currentMasking
 
 	r := w.manager.newRun(0, *setup, ShortTitle(title), started)
+	r.recent = make([]timeline.Entry, 0, entriesOfQuickCall)
+
 	return &Tapped{writer: w, run: r, setup: setup}
 }
 
@@ -70,7 +82,7 @@ func (w *TapWriter) Reopen(address, taskID string) *Tapped {
 		return nil
 	}
 
-	return &Tapped{writer: w, run: r, setup: &r.Setup}
+	return &Tapped{writer: w, run: r, setup: &r.Setup, written: r.storedTotals().Entries}
 }
 
 // Setup returns the run's setup.
@@ -112,7 +124,23 @@ func (t *Tapped) Add(entries []timeline.Entry, isMasked bool) {
 	r.isMasked = r.isMasked || isMasked
 	r.lostTrueValues = r.isMasked
 	r.timeline.DropHashes()
-	t.unwritten = append(t.unwritten, entries...)
+}
+
+// AddExchange is Add for the head of a masked exchange. It fills in the entry's text.
+func (t *Tapped) AddExchange(entry timeline.Entry, exchange *traffic.Exchange) {
+	r := t.run
+	entry.Raw = timeline.EncodeRaw(exchange)
+
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	entry.At = max(entry.At.Truncate(time.Microsecond), r.timeline.Elapsed)
+	r.timeline.AddExchange(entry, exchange)
+	r.recent = append(r.recent, entry)
+	r.version++
 }
 
 func tappedTitle(message *protocol.Message) string {
@@ -142,7 +170,7 @@ func (t *Tapped) Release() { t.writer.manager.releaseTapped(t.run) }
 
 // Write stores what has been added to some runs, and waits for the disk. After an error, it may be tried again.
 func (w *TapWriter) Write(runs []*Tapped) error {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(t *Tapped) bool { return len(t.unwritten) == 0 })
+	runs = slices.DeleteFunc(slices.Clone(runs), func(t *Tapped) bool { return len(t.unwritten()) == 0 })
 	if len(runs) == 0 {
 		return nil
 	}
@@ -169,8 +197,8 @@ func (w *TapWriter) Write(runs []*Tapped) error {
 			continue
 		}
 
-		t.unwritten = nil
-		t.run.onStored(batches[i].Summary.Entries, nil)
+		t.written = batches[i].Summary.Entries
+		t.run.onStored(t.written, nil)
 	}
 
 	w.manager.listWritten(batches)
@@ -214,8 +242,8 @@ func (t *Tapped) fillBatch(batch *Batch) {
 	r.recordMu.Lock()
 	defer r.recordMu.Unlock()
 
-	batch.Entries = t.unwritten
-	if len(t.unwritten) == r.timeline.Entries {
+	batch.Entries = t.unwritten()
+	if t.written == 0 {
 		batch.Setup = t.setup
 	}
 	if !r.isTapLive {
@@ -241,7 +269,7 @@ func (w *TapWriter) restart(runs []*Tapped) error {
 
 	for _, t := range runs {
 		old := t.run
-		entries := t.unwritten
+		entries := slices.Clone(t.unwritten())
 		w.manager.dropTapped(old.ID)
 
 		setup := old.Setup

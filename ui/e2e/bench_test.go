@@ -18,6 +18,15 @@ func loadAgent(b *testing.B) string {
 	return serve(b, firstLine, loadServer)[0]
 }
 
+func instantAgent(b *testing.B) string {
+	b.Helper()
+
+	program := filepath.Join(b.TempDir(), "instant-agent")
+	timed(b, exec.Command("go", "build", "-o", program, "./testdata/instant-agent"))
+
+	return serve(b, firstLine, program)[0]
+}
+
 func timed(b *testing.B, command *exec.Cmd) time.Duration {
 	b.Helper()
 	start := time.Now()

@@ -112,10 +112,7 @@ func TestK6KeepsARateAndEveryDigit(t *testing.T) {
 func BenchmarkLoadAgainstK6(b *testing.B) {
 	const tasks = 200_000
 
-	program := filepath.Join(b.TempDir(), "instant-agent")
-	timed(b, exec.Command("go", "build", "-o", program, "./testdata/instant-agent"))
-
-	agent := serve(b, firstLine, program)[0]
+	agent := instantAgent(b)
 	load := []string{"-a", agent, "--text", "hi", "--users", "20", "--count", strconv.Itoa(tasks), "--max-errors", "0"}
 
 	var ours, theirs []time.Duration

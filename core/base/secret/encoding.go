@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"html"
 	"net/url"
+	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -44,7 +45,8 @@ func encodingsOf(secret string) []encoding {
 		return all
 	}
 
-	for _, text := range []string{secret, inJSON, inQuery} {
+	all = slices.Compact(all)
+	for _, text := range slices.Compact([]string{secret, inJSON, inQuery}) {
 		all = appendBase64Encodings(all, text)
 	}
 	return all

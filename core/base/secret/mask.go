@@ -45,19 +45,37 @@ func (m Mask) With(secrets ...string) Mask {
 		return m
 	}
 
-	all := slices.Concat(m, added)
-	slices.SortFunc(all, compareLongestFirst)
+	slices.SortFunc(added, compareLongestFirst)
 
-	return slices.Compact(all)
+	// The two are merged, since a tap may add a secret to a long mask for every call.
+	all := make(Mask, 0, len(m)+len(added))
+	for _, next := range slices.Compact(added) {
+		before, isKnown := slices.BinarySearchFunc(m, next, compareLongestFirst)
+		all = append(all, m[:before]...)
+		m = m[before:]
+
+		if !isKnown || m[0] != next {
+			all = append(all, next)
+		}
+	}
+
+	return append(all, m...)
 }
 
 // Without returns a mask that no longer hides the given secrets.
 func (m Mask) Without(secrets ...string) Mask {
-	dropped := Mask{}.With(secrets...)
-	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool {
-		_, isDropped := slices.BinarySearchFunc(dropped, e, compareLongestFirst)
-		return isDropped
-	})
+	kept := make(Mask, 0, len(m))
+	for _, dropped := range (Mask{}).With(secrets...) {
+		before, _ := slices.BinarySearchFunc(m, dropped, compareLongestFirst)
+		kept = append(kept, m[:before]...)
+		m = m[before:]
+
+		for len(m) > 0 && m[0].text == dropped.text {
+			m = m[1:]
+		}
+	}
+
+	return append(kept, m...)
 }
 
 // Has reports whether the mask hides a secret.

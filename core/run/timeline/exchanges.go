@@ -47,8 +47,8 @@ func (x *exchanges) of(entry Entry) *Exchange {
 	return nil
 }
 
-// add assigns an entry to its exchange, and returns the number of exchanges.
-func (x *exchanges) add(entry Entry, index int) int {
+// add assigns an entry to its exchange, and returns the number of exchanges. Decoded is as for AddExchange, or nil.
+func (x *exchanges) add(entry Entry, index int, decoded *traffic.Exchange) int {
 	if entry.Operation >= protocol.NumOperations || entry.Tap.Role == Copy {
 		return len(x.all)
 	}
@@ -67,7 +67,11 @@ func (x *exchanges) add(entry Entry, index int) int {
 	switch {
 	case entry.Kind == Exchanged:
 		known := current.Error
-		current.Exchange = entry.Exchange()
+		if decoded != nil {
+			current.Exchange = *decoded
+		} else {
+			current.Exchange = entry.Exchange()
+		}
 		current.Error = cmp.Or(known, current.Error)
 	case isRequest, isWebhookRequest:
 		current.Request = index

@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
@@ -112,7 +113,14 @@ type Finding struct {
 
 // Add folds in the next entry, with the event that Decode returned for it. It returns what is new in it, after any
 // earlier events that have only now proved to be new. The slice is valid until the next call.
-func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
+func (t *Timeline) Add(entry Entry, event *protocol.Event) []News { return t.add(entry, event, nil) }
+
+// AddExchange is Add for an Exchanged entry that has just been encoded from an exchange, which it need not decode.
+func (t *Timeline) AddExchange(entry Entry, exchange *traffic.Exchange) {
+	t.add(entry, new(protocol.Event), exchange)
+}
+
+func (t *Timeline) add(entry Entry, event *protocol.Event, exchange *traffic.Exchange) []News {
 	index := t.Entries
 	wasUsersMove := t.isUsersMove()
 	wasSettled := t.Settled()
@@ -125,7 +133,7 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 
 	t.Entries++
 	t.news = t.news[:0]
-	t.Exchanges = t.exchanges.add(entry, index)
+	t.Exchanges = t.exchanges.add(entry, index, exchange)
 	if entry.Kind == Received && event.Kind == protocol.ErrorEvent {
 		t.exchanges.noteError(entry)
 	}

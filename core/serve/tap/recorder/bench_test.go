@@ -42,7 +42,7 @@ func BenchmarkCalls(b *testing.B) {
 					d.begin(sent).gets(task(fmt.Sprint(d.now.UnixNano()), "COMPLETED", "Room 12")).ends()
 				}
 
-				for stored := 0; stored < d.recorder.Counts().Calls; stored, _ = d.runs.Count() {
+				for stored := 0; stored < d.recorder.Counts().Calls; stored, _ = d.disk.CountTapped() {
 					expect(b, "missed", d.recorder.Counts().Missed, 0)
 					time.Sleep(5 * time.Millisecond)
 				}

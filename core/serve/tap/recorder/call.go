@@ -128,7 +128,10 @@ func (c *call) addHeadIfDue() {
 
 func (c *call) addExchange() {
 	c.isHeadDue = false
-	c.task.add(c.entry(timeline.Exchanged, c.lastAt, timeline.EncodeRaw(&c.exchange)))
+
+	entry := c.entry(timeline.Exchanged, c.lastAt, "")
+	c.task.run.AddExchange(entry, &c.exchange)
+	c.task.noteChange(entry.At, callOverhead+len(c.exchange.Page))
 }
 
 // noteTapsDoing gives a row to a fault that was injected, or to an answer that was mocked.

@@ -60,15 +60,17 @@ type task struct {
 func (t *task) add(entries ...timeline.Entry) { t.addMasked(entries, false) }
 
 func (t *task) addMasked(entries []timeline.Entry, isMasked bool) {
-	if len(entries) == 0 {
-		return
+	for i := range entries {
+		t.noteChange(entries[i].At, len(entries[i].Raw))
 	}
 
-	for i := range entries {
-		t.lastAt = max(t.lastAt, entries[i].At)
-		t.size += int64(len(entries[i].Raw))
-	}
 	t.run.Add(entries, isMasked)
+}
+
+// noteChange is told of each entry.
+func (t *task) noteChange(at time.Duration, size int) {
+	t.lastAt = max(t.lastAt, at)
+	t.size += int64(size)
 
 	if !t.isChanged {
 		t.isChanged = true

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/clock"
+	"a2adesk/core/base/collector"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
@@ -20,6 +21,9 @@ const (
 	sweepInterval = time.Second
 	// writeRetryDelay is the pause before a write that failed is tried again.
 	writeRetryDelay = 500 * time.Millisecond
+
+	// minBusyItems is the size of a round in a flood.
+	minBusyItems = 100
 )
 
 // worker turns the queue's items into runs. All that it holds belongs to its goroutine.
@@ -38,6 +42,8 @@ type worker struct {
 	// nextSweep is zero unless a timer is set for that time.
 	nextSweep  time.Time
 	sweepTimer clock.Timer
+	// endBusy is set during a flood.
+	endBusy func()
 
 	decoder protocol.Decoder
 }
@@ -67,6 +73,8 @@ func (w *worker) run() {
 
 		isClosing := w.queue.isClosing()
 		items, hasMore = w.queue.take(items)
+		w.paceCollector(len(items))
+
 		for i := range items {
 			w.handle(&items[i])
 		}
@@ -100,7 +108,19 @@ func (w *worker) awaitItems() {
 	}
 }
 
+// paceCollector makes collections rarer for as long as the rounds are large.
+func (w *worker) paceCollector(itemCount int) {
+	switch {
+	case itemCount >= minBusyItems && w.endBusy == nil:
+		w.endBusy = collector.Busy()
+	case itemCount == 0 && w.endBusy != nil:
+		w.endBusy()
+		w.endBusy = nil
+	}
+}
+
 func (w *worker) stop() {
+	w.paceCollector(0)
 	if w.sweepTimer != nil {
 		w.sweepTimer.Stop()
 	}
