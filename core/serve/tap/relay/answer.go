@@ -17,7 +17,7 @@ var connectionHeaders = []string{"Connection", "Keep-Alive", "Transfer-Encoding"
 // answer passes on a response whose body is framed anew, and ends the exchange. It reports whether the caller got
 // it whole; if not, the caller's stream must be broken.
 func (x *exchange) answer(response *http.Response) bool {
-	if x.isCardFetch && lacksCard(response.StatusCode) {
+	if x.isCardFetch && x.relay.servesStoredCard(response.StatusCode) {
 		return x.send(x.storedCardResponse())
 	}
 
@@ -43,7 +43,7 @@ func (x *exchange) answer(response *http.Response) bool {
 	if rewrittenCard == nil {
 		body = io.TeeReader(body, callerWriter{x})
 	} else if _, err := (callerWriter{x}).Write(rewrittenCard); err != nil {
-		body = failingReader{err}
+		body = &wireReader{err: err}
 	}
 
 	err := x.follow(response, body)

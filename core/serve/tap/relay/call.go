@@ -65,7 +65,8 @@ type Ending struct {
 	Trailer http.Header
 	// Page is the start of a body that is not frames, such as a gateway's error.
 	Page string
-	// Fault is nil if the agent's answer was passed on whole, and its status is that of a success.
+	// Fault is nil if the agent's answer was passed on whole, and its status is that of a success or its body is an
+	// A2A error, which is a frame.
 	// Its code is fault.Stopped if the caller hung up first.
 	Fault *fault.Fault
 }

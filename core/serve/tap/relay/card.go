@@ -99,25 +99,27 @@ func (x *exchange) storedCardResponse() *http.Response {
 	return response
 }
 
-// lacksCard reports whether a status means that the agent is down, or has no card at that path.
-func lacksCard(status int) bool {
-	isRedirect := status/100 == 3 && status != http.StatusNotModified
+// servesStoredCard reports whether the stored card takes the place of the agent's answer to a request for its card.
+// While the agent is up, it alone decides who may read a card that is not open to all.
+func (r *Relay) servesStoredCard(status int) bool {
 	isDown := status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
+	isRedirect := status/100 == 3 && status != http.StatusNotModified
+	isElsewhere := isRedirect || status == http.StatusNotFound
 
-	return isRedirect || isDown || status == http.StatusNotFound
+	return isDown || (isElsewhere && !r.isSignedIn)
 }
 
 // rewriteCard returns a body with the addresses of the card in it changed. It returns nil if there is no card in it.
 // Either way, the response's body can be read again.
 func (x *exchange) rewriteCard(response *http.Response) []byte {
-	body, err := limit.Document.ReadAll(response.Body)
-	rest := io.Reader(response.Body)
-	if _, isTooLarge := err.(*limit.Error); err != nil && !isTooLarge { //nolint:errorlint // ReadAll does not wrap it.
-		rest = failingReader{err}
-	}
-	response.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), rest))
+	wire := &wireReader{body: response.Body}
+	body, err := limit.Document.ReadAll(wire)
+	response.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), wire))
 
 	switch {
+	case x.method == http.MethodHead:
+		response.Header.Del("Content-Length") // It is that of the agent's own card.
+		return nil
 	case err != nil:
 		return nil
 	case transport.IsGRPC(response.Header):
@@ -181,7 +183,3 @@ func (x *exchange) rewriteGRPCCard(body []byte, header http.Header) []byte {
 	message = method.ReplaceInReply(message, replacements)
 	return append(transport.GRPCPrefix(len(message)), message...)
 }
-
-type failingReader struct{ err error }
-
-func (r failingReader) Read([]byte) (int, error) { return 0, r.err }

@@ -36,7 +36,7 @@ type http1Side struct {
 	held bytes.Buffer
 
 	// agentProcess is that of processUpstream, when the link to it was last new.
-	agentProcess    int
+	agentProcess    *peer.Process
 	processUpstream *upstream
 }
 
@@ -51,6 +51,8 @@ type http1Exchange struct {
 	isUpgrade    bool
 	// isAnswering is set once the head of the agent's answer has come.
 	isAnswering atomic.Bool
+	// wroteAfterHangUp is set if some of the answer was written to a caller that had gone.
+	wroteAfterHangUp bool
 
 	// done is closed when the link has finished with the exchange, and has set the fields after it.
 	done chan struct{}
@@ -85,6 +87,15 @@ func closeWrite(conn net.Conn) {
 	}
 }
 
+// passClose closes a connection, or only stops writing to it.
+func passClose(conn net.Conn, isWhole bool) {
+	if isWhole {
+		drop(conn)
+	} else {
+		closeWrite(conn)
+	}
+}
+
 // serveRequest reports whether another request may follow.
 func (s *http1Side) serveRequest() bool {
 	x, err := s.readRequest()
@@ -96,7 +107,8 @@ func (s *http1Side) serveRequest() bool {
 	}
 
 	if refusal := x.route(x.head.Target); refusal != nil {
-		return x.send(refusal) && x.mayKeepOpen()
+		x.keepsOpen = x.mayKeepOpen()
+		return x.send(refusal) && x.keepsOpen
 	}
 
 	s.held.Reset()
@@ -105,8 +117,9 @@ func (s *http1Side) serveRequest() bool {
 		s.beginCall(x)
 	}
 
+	x.keepsOpen = x.mayKeepOpen()
 	if hasEnded, isWhole := x.holdsBack(); hasEnded {
-		return isWhole && x.mayKeepOpen()
+		return isWhole && x.keepsOpen
 	}
 	return s.forward(x)
 }
@@ -139,7 +152,7 @@ func (s *http1Side) readRequest() (*http1Exchange, error) {
 
 // mayKeepOpen reports whether the request leaves its connection fit for another.
 func (x *http1Exchange) mayKeepOpen() bool {
-	return x.body != nil && x.body.HasEnded() && x.head.Protocol == "HTTP/1.1" && !x.head.Closes()
+	return x.body.HasEnded() && x.head.Protocol == "HTTP/1.1" && !x.head.Closes()
 }
 
 // beginCall reads a call's body, which the director needs before the agent is given any of it.
@@ -156,10 +169,10 @@ func (s *http1Side) beginCall(x *http1Exchange) {
 func (s *http1Side) processes(to *upstream) processes {
 	if s.processUpstream != to || s.link == nil || s.link.isBroken() {
 		s.processUpstream = to
-		s.agentProcess = to.process.ID()
+		s.agentProcess = to.server.Process()
 	}
 
-	return processes{caller: s.caller.process.ID(), agent: s.agentProcess}
+	return processes{caller: s.caller.peer.Process(), agent: s.agentProcess}
 }
 
 // forward sends a request to the agent, and waits until it has been answered.
@@ -178,7 +191,7 @@ func (s *http1Side) forward(x *http1Exchange) bool {
 		}
 
 		x.observeFailedHandshake()
-		return x.answerFailure(err) && x.mayKeepOpen()
+		return x.answerFailure(err) && x.keepsOpen
 	}
 
 	x.held.Store(int64(time.Since(x.started)))
@@ -241,9 +254,6 @@ func (s *http1Side) passEnd(x *http1Exchange, err error) {
 		hasClosed, isKnown := peer.HasClosed(s.caller)
 		x.hasHungUp.Store(hasClosed || (!isKnown && x.isAnswering.Load()))
 
-		closeWrite(s.link.conn)
-		if hasClosed {
-			drop(s.link.conn)
-		}
+		passClose(s.link.conn, hasClosed)
 	}
 }

@@ -34,7 +34,7 @@ func (w *http1Writer) start(status int, header http.Header, _ bool) {
 	if w.isChunked {
 		head.WriteString("Transfer-Encoding: chunked\r\n")
 	}
-	if !isHTTP11 || request.head.Closes() || request.done != nil && status == http.StatusBadGateway {
+	if !request.keepsOpen && status != http.StatusSwitchingProtocols {
 		head.WriteString("Connection: close\r\n")
 	}
 

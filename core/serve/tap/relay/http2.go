@@ -9,11 +9,11 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"a2adesk/core/connect/transport"
+	"a2adesk/core/serve/tap/relay/peer"
 	"a2adesk/core/spec/grpcjson"
 )
 
@@ -32,7 +32,7 @@ type http2Side struct {
 // http2Caller is a connection with what is known of its processes.
 type http2Caller struct {
 	*callerConn
-	// agentProcesses has the id for each upstream, until a call to that fails.
+	// agentProcesses has the process of each upstream, until a call to that fails.
 	agentProcesses sync.Map
 }
 
@@ -134,10 +134,10 @@ func (s *http2Side) serve(x *exchange, request *http.Request) (isWhole bool) {
 	}
 	defer response.Body.Close()
 
-	if len(response.Trailer) > 0 {
-		response.Header.Set("Trailer", strings.Join(slices.Sorted(maps.Keys(response.Trailer)), ", "))
+	if len(response.Trailer) > 0 { // The transport has taken the header that announces them.
+		response.Header["Trailer"] = slices.Sorted(maps.Keys(response.Trailer))
 	}
-	if response.Header["Content-Length"] != nil && x.isGRPC { // Trailers follow even an empty body.
+	if transport.IsGRPC(response.Header) && response.Header["Grpc-Status"] == nil { // It follows even an empty body.
 		response.ContentLength = -1
 	}
 	return x.answer(response)
@@ -159,13 +159,13 @@ func readHTTP2Body(x *exchange, body io.Reader) (string, error) {
 }
 
 func (c *http2Caller) processes(to *upstream) processes {
-	id, isKnown := c.agentProcesses.Load(to)
+	agent, isKnown := c.agentProcesses.Load(to)
 	if !isKnown {
-		id = to.process.ID()
-		c.agentProcesses.Store(to, id)
+		agent = to.server.Process()
+		c.agentProcesses.Store(to, agent)
 	}
 
-	return processes{caller: c.process.ID(), agent: id.(int)}
+	return processes{caller: c.peer.Process(), agent: agent.(*peer.Process)}
 }
 
 // requestForAgent returns a request whose body cannot be read twice, so that the transport never sends it again.
@@ -204,46 +204,6 @@ func requestForAgent(x *exchange, request *http.Request, held *bytes.Buffer) *ht
 type requestBody struct {
 	io.Reader
 	io.Closer
-}
-
-// http2Writer writes an answer with none of the headers that the server would add.
-type http2Writer struct {
-	http.ResponseWriter
-	ctx context.Context
-}
-
-func (w http2Writer) start(status int, header http.Header, isWhole bool) {
-	maps.Copy(w.Header(), http.Header{"Date": nil, "Content-Type": nil, "Content-Length": nil})
-	maps.Copy(w.Header(), header)
-	w.WriteHeader(status)
-
-	// Otherwise the head goes when the handler returns, and ends the stream, as gRPC wants of a status that comes alone.
-	if !isWhole {
-		_ = http.NewResponseController(w.ResponseWriter).Flush() // The next write reports a failure.
-	}
-}
-
-func (w http2Writer) Write(p []byte) (int, error) {
-	n, err := w.ResponseWriter.Write(p)
-	if err != nil {
-		return n, err
-	}
-	return n, http.NewResponseController(w.ResponseWriter).Flush()
-}
-
-func (w http2Writer) finish(trailer http.Header) {
-	for name, values := range trailer {
-		w.Header()[http.TrailerPrefix+name] = values
-	}
-}
-
-func (w http2Writer) wait(pause time.Duration) bool {
-	select {
-	case <-time.After(pause):
-		return true
-	case <-w.ctx.Done():
-		return false
-	}
 }
 
 // oneConnListener gives a server one connection.

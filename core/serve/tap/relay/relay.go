@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/serve/host"
@@ -43,6 +44,8 @@ type Relay struct {
 	transport *transport.Client
 	listener  net.Listener
 	http2     *http2Side
+	// isSignedIn is set if the stored card may have been fetched with the user's credentials.
+	isSignedIn bool
 
 	// ctx ends when the relay is closed. Once it has, under mu, no more work is counted.
 	ctx    context.Context
@@ -58,7 +61,8 @@ func Listen(agent *Agent, options Options) (*Relay, error) {
 		return nil, err
 	}
 
-	outward, err := transportFor(agent, options.Client)
+	profile, _ := options.Client.Accounts.For(agent.Card.AccountID).Load() // A damaged profile has no settings.
+	outward, err := transportFor(profile, options.Client)
 	if err != nil {
 		return nil, err
 	}
@@ -77,13 +81,15 @@ func Listen(agent *Agent, options Options) (*Relay, error) {
 		routes:    routes,
 		transport: outward,
 		listener:  listener,
+
+		isSignedIn: profile.SignedIn(),
 	}
 	r.CardChanges = r.describeCardChanges()
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	r.http2 = newHTTP2Side(r)
 
 	for _, upstream := range routes.upstreams {
-		upstream.process.Find()
+		upstream.server.Find()
 	}
 
 	r.work.Go(r.accept)
@@ -92,8 +98,7 @@ func Listen(agent *Agent, options Options) (*Relay, error) {
 
 // transportFor returns a client that trusts what the agent's account trusts. A client certificate is a credential,
 // so it has none.
-func transportFor(agent *Agent, c *client.Client) (*transport.Client, error) {
-	profile, _ := c.Accounts.For(agent.Card.AccountID).Load() // A damaged profile has no settings.
+func transportFor(profile *auth.Profile, c *client.Client) (*transport.Client, error) {
 	settings := transport.TLSSettings{CA: profile.TLS.CA, Insecure: profile.TLS.Insecure}
 	if settings == (transport.TLSSettings{}) {
 		return c.HTTP, nil
@@ -121,8 +126,8 @@ func (r *Relay) accept() {
 // callerConn is a connection from a caller.
 type callerConn struct {
 	net.Conn
-	in      *bufio.Reader
-	process peer.Caller
+	in   *bufio.Reader
+	peer peer.Caller
 }
 
 func (c *callerConn) Read(p []byte) (int, error) { return c.in.Read(p) }
@@ -132,7 +137,7 @@ func (r *Relay) serve(conn net.Conn) {
 	stopWatching := context.AfterFunc(r.ctx, func() { drop(conn) })
 	defer stopWatching()
 
-	caller := &callerConn{Conn: conn, in: bufio.NewReaderSize(conn, callerBufferBytes), process: peer.Caller{Conn: conn}}
+	caller := &callerConn{Conn: conn, in: bufio.NewReaderSize(conn, callerBufferBytes), peer: peer.Caller{Conn: conn}}
 	if start, _ := caller.in.Peek(len(http2Start)); string(start) == http2Start {
 		r.http2.take(caller)
 		return

@@ -3,8 +3,6 @@ package relay
 import (
 	"net/netip"
 	"net/url"
-	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +11,6 @@ import (
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/serve/tap/relay/peer"
 	"a2adesk/core/spec/card"
-	"a2adesk/core/spec/protocol"
 )
 
 // ownPrefix begins the paths that are the relay's own. A number after it selects one of the agent's other origins.
@@ -42,8 +39,8 @@ type upstream struct {
 	prefix string
 	// roots are the paths that pass, each with all that is under it. Like every path here they are escaped, and they
 	// have no trailing slash.
-	roots   []string
-	process peer.Server
+	roots  []string
+	server peer.Server
 }
 
 // endpoint is one of the agent's interfaces.
@@ -147,7 +144,7 @@ func (r *routes) addUpstream(address *url.URL) *upstream {
 	}
 
 	added := &upstream{url: &url.URL{Scheme: address.Scheme, Host: address.Host}}
-	added.process.Addresses = localAddresses(address)
+	added.server.Addresses = localAddresses(address)
 	r.upstreams = append(r.upstreams, added)
 
 	return added
@@ -185,107 +182,10 @@ func localAddresses(address *url.URL) []netip.AddrPort {
 func (r *routes) localPorts() []int {
 	var ports []int
 	for _, known := range r.upstreams {
-		for _, address := range known.process.Addresses {
+		for _, address := range known.server.Addresses {
 			ports = append(ports, int(address.Port()))
 		}
 	}
 
 	return ports
 }
-
-// resolve returns where a path on the relay leads. Nothing but the card chooses the origin.
-func (r *routes) resolve(ownPath string) (to destination, ok bool) {
-	if !strings.HasPrefix(ownPath, ownPrefix) {
-		return r.resolveOnMain(ownPath)
-	}
-
-	for _, other := range r.upstreams {
-		if other != r.main && card.IsUnder(ownPath, other.prefix) {
-			agentPath := "/" + strings.TrimPrefix(ownPath[len(other.prefix):], "/")
-			return destination{upstream: other, path: agentPath}, other.passes(agentPath)
-		}
-	}
-	return destination{}, false
-}
-
-func (r *routes) resolveOnMain(ownPath string) (to destination, ok bool) {
-	to = destination{upstream: r.main, path: ownPath}
-	switch {
-	case r.main == nil:
-		return to, false
-	case slices.ContainsFunc(r.main.roots, func(root string) bool { return card.IsUnder(ownPath, root) }):
-	case ownPath == "/":
-		to.path = r.base
-	default:
-		to.path = r.base + ownPath
-	}
-
-	return to, r.main.passes(to.path)
-}
-
-// passes reports whether a path is under a root, and stays there however the agent's server may resolve it.
-func (u *upstream) passes(agentPath string) bool {
-	return slices.ContainsFunc(u.roots, func(root string) bool {
-		return root == "" || (card.IsUnder(agentPath, root) && !climbs(agentPath[len(root):]))
-	})
-}
-
-// dotSpellings are the ways in which some server lets a path spell its dots and slashes, or end a segment.
-var dotSpellings = strings.NewReplacer("%2e", ".", "%2f", "/", "%5c", "/", `\`, "/", "..;", "../", "..#", "../")
-
-// climbs reports whether a relative path leads above its start.
-func climbs(relative string) bool {
-	plain := dotSpellings.Replace(dotSpellings.Replace(strings.ToLower(relative)))
-	return strings.Contains(plain, "..") && card.IsUnder(path.Clean("./"+plain), "..")
-}
-
-// resolveGRPC returns the gRPC interface for a path such as /package.Service/Method, or nil.
-// Such a path can have no prefix, so the service's version chooses among the interfaces.
-func (r *routes) resolveGRPC(method string) *endpoint {
-	service, name, _ := strings.Cut(strings.TrimPrefix(method, "/"), "/")
-	if !strings.Contains(service, ".") || name == "" || strings.ContainsAny(name, "/.%") || climbs(service) {
-		return nil
-	}
-
-	isGRPC := func(e *endpoint) bool { return e.Binding == card.GRPC }
-	return r.choose(isGRPC, []protocol.Version{protocol.GRPCVersion(method)})
-}
-
-// choose returns the first endpoint that fits and has one of some versions, or else the first that fits, or nil.
-func (r *routes) choose(fits func(*endpoint) bool, versions []protocol.Version) *endpoint {
-	var first *endpoint
-	for i := range r.endpoints {
-		candidate := &r.endpoints[i]
-		switch {
-		case !fits(candidate):
-		case slices.Contains(versions, candidate.Dialect()):
-			return candidate
-		case first == nil:
-			first = candidate
-		}
-	}
-
-	return first
-}
-
-// ownPathOf returns the path on the relay that leads to one of the agent's addresses.
-func (r *routes) ownPathOf(address *url.URL) (ownPath string, ok bool) {
-	known := r.upstreamOf(address)
-	if known == nil || !known.passes(address.EscapedPath()) {
-		return "", false
-	}
-
-	return known.prefix + address.EscapedPath(), true
-}
-
-// address returns the agent's own address for the request.
-func (d destination) address() *url.URL {
-	address := *d.url
-	address.Path, _ = url.PathUnescape(d.path) // It is only shown.
-	address.RawPath = d.path
-	address.RawQuery = strings.TrimPrefix(d.query, "?")
-
-	return &address
-}
-
-func (d destination) String() string { return d.url.Scheme + "://" + d.url.Host + d.path + d.query }

@@ -108,10 +108,7 @@ func (ws *socket) passEnd(err error) {
 		ws.noteClosing(errHungUp)
 	}
 
-	closeWrite(ws.agent)
-	if hasClosed {
-		drop(ws.agent)
-	}
+	passClose(ws.agent, hasClosed)
 }
 
 // serveSocketAlone accepts a WebSocket in place of an agent that is down, so that mocks can answer its calls.

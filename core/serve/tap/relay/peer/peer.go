@@ -5,6 +5,7 @@ package peer
 import (
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,9 +16,15 @@ import (
 type socket struct {
 	// inode is zero once no process has the socket open.
 	inode uint32
+	user  int
 }
 
-// otherEnd looks up the other end of a connection. IsKnown is set if the system would have it if it were there.
+// isSearchable reports whether the socket's process could be found, which another user's cannot.
+func (s socket) isSearchable() bool {
+	return s.inode != 0 && (s.user == os.Geteuid() || os.Geteuid() == 0)
+}
+
+// otherEnd looks up the other end of a connection.
 func otherEnd(conn net.Conn) (found socket, isKnown bool) {
 	local, isLocalTCP := conn.LocalAddr().(*net.TCPAddr)
 	remote, isRemoteTCP := conn.RemoteAddr().(*net.TCPAddr)
@@ -40,7 +47,7 @@ const (
 	// filesWhileWaiting is as far as a search goes while a call waits. It then goes on for the connection's later calls.
 	filesWhileWaiting = 1000
 	filesPerSearch    = 50_000
-	// filesPerSecond bounds all searches together, so that a flood of connections is not slowed down.
+	// filesPerSecond bounds all searches for callers, so that a flood of connections is not slowed down.
 	filesPerSecond = 5000
 	// lookupCost is what asking for a socket costs, as a number of files.
 	lookupCost = 20
@@ -67,40 +74,55 @@ func mayLook() bool {
 	return time.Until(searches.paidUntil) < burst
 }
 
-// search returns the processes that have a socket open, up to a number of them.
-func search(inode uint32, maxProcesses, maxFiles int) []int {
+// search returns the processes that have a socket open, up to a number of them, and how many files it looked at.
+func search(inode uint32, maxProcesses, maxFiles int) (found []int, files int) {
 	searches.Lock()
 	recent := slices.Clone(searches.recent)
 	searches.Unlock()
 
-	found, files := findHolders(inode, recent, maxProcesses, maxFiles)
+	found, files = findHolders(inode, recent, maxProcesses, maxFiles)
 
 	searches.Lock()
 	defer searches.Unlock()
-
-	owed := max(time.Until(searches.paidUntil), 0)
-	searches.paidUntil = time.Now().Add(owed + time.Duration(files+lookupCost)*time.Second/filesPerSecond)
 
 	others := slices.DeleteFunc(searches.recent, func(id int) bool { return slices.Contains(found, id) })
 	recent = slices.Concat(found, others)
 	searches.recent = recent[:min(len(recent), maxRecentProcesses)]
 
-	return found
+	return found, files
 }
 
-// Caller is the process at the other end of a connection.
+// spend counts files that have been looked at against the searches to come.
+func spend(files int) {
+	searches.Lock()
+	defer searches.Unlock()
+
+	owed := max(time.Until(searches.paidUntil), 0)
+	searches.paidUntil = time.Now().Add(owed + time.Duration(files)*time.Second/filesPerSecond)
+}
+
+// Process is one whose search may still be going on.
+type Process struct{ id atomic.Int64 }
+
+// ID returns the process's id, or zero while that is not known.
+func (p *Process) ID() int { return int(p.id.Load()) }
+
+// Caller is the other end of a connection.
 type Caller struct {
 	Conn net.Conn
 
-	once sync.Once
-	id   atomic.Int64
+	once    sync.Once
+	process Process
 }
 
-// ID returns the process's id, or zero while that is not known.
-func (c *Caller) ID() int {
+// Process returns the caller's process. The first call looks for it briefly.
+func (c *Caller) Process() *Process {
 	c.once.Do(c.find)
-	return int(c.id.Load())
+	return &c.process
 }
+
+// isSearchingLong keeps the long searches for callers to one at a time.
+var isSearchingLong atomic.Bool
 
 func (c *Caller) find() {
 	if !mayLook() {
@@ -108,14 +130,16 @@ func (c *Caller) find() {
 	}
 
 	other, _ := otherEnd(c.Conn)
-	if other.inode == 0 {
+	if !other.isSearchable() {
 		return
 	}
 
 	findWithin := func(maxFiles int) bool {
-		found := search(other.inode, 1, maxFiles)
+		found, files := search(other.inode, 1, maxFiles)
+		spend(files + lookupCost)
+
 		if len(found) == 1 {
-			c.id.Store(int64(found[0]))
+			c.process.id.Store(int64(found[0]))
 		}
 		return len(found) == 1
 	}
@@ -128,53 +152,48 @@ func (c *Caller) find() {
 	}
 }
 
-// isSearchingLong keeps the long searches for callers to one at a time.
-var isSearchingLong atomic.Bool
-
-// Server is the process that listens on a port of this machine.
+// Server is whatever listens on a port of this machine.
 type Server struct {
 	// Addresses are tried in order.
 	Addresses []netip.AddrPort
 
-	// last is the listener that was last seen. Its id is zero until the search for it ends.
 	last atomic.Pointer[listener]
 }
 
 type listener struct {
-	inode uint32
-	id    atomic.Int64
+	socket
+	process Process
 }
 
 // Find looks for the process, and waits for the search. That suits the time before any call.
 func (s *Server) Find() { s.refresh(func(search func()) { search() }) }
 
-// ID returns the process's id, or zero while that is not known. It is also zero if several processes share the port,
-// as a server's workers do, since any of them may take a call.
-func (s *Server) ID() int {
-	return int(s.refresh(func(search func()) { go search() }).id.Load())
+// Process returns the process that listens now. It stays unknown if several share the port, as a server's workers do,
+// since any of them may take a call.
+func (s *Server) Process() *Process {
+	return &s.refresh(func(search func()) { go search() }).process
 }
 
 // refresh returns the port's listener. If that is a new one, it has start begin the search for its process.
 func (s *Server) refresh(start func(search func())) *listener {
 	current := new(listener)
-	for _, address := range s.Addresses {
-		if found, _ := findSocket(address, netip.AddrPort{}); found.inode != 0 {
-			current.inode = found.inode
-			break
-		}
+	for i := 0; i < len(s.Addresses) && current.inode == 0; i++ {
+		current.socket, _ = findSocket(s.Addresses[i], netip.AddrPort{})
 	}
 
 	last := s.last.Load()
-	if last != nil && last.inode == current.inode {
+	switch {
+	case last != nil && last.inode == current.inode:
 		return last
-	}
-
-	if current.inode != 0 && s.last.CompareAndSwap(last, current) {
+	case !s.last.CompareAndSwap(last, current):
+		return s.last.Load()
+	case current.isSearchable():
 		start(func() {
-			if found := search(current.inode, 2, filesPerSearch); len(found) == 1 {
-				current.id.Store(int64(found[0]))
+			if found, _ := search(current.inode, 2, filesPerSearch); len(found) == 1 {
+				current.process.id.Store(int64(found[0]))
 			}
 		})
 	}
+
 	return current
 }

@@ -34,7 +34,8 @@ type diagReply struct {
 	Header unix.NlMsghdr
 	_      [4]byte
 	ID     socketID
-	_      [4]uint32
+	_      [3]uint32
+	User   uint32
 	Inode  uint32
 }
 
@@ -66,7 +67,7 @@ func findSocket(local, remote netip.AddrPort) (found socket, isKnown bool) {
 	if reply.Header.Type == unix.NLMSG_ERROR || reply.ID.RemotePort != request.ID.RemotePort {
 		return socket{}, false
 	}
-	return socket{inode: reply.Inode}, true
+	return socket{inode: reply.Inode, user: int(reply.User)}, true
 }
 
 func newRequest(local, remote netip.AddrPort) diagRequest {

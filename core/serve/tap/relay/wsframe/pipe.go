@@ -176,7 +176,9 @@ func (p *Pipe) take(size int) []byte {
 	_, _ = p.in.Discard(size)
 
 	if !p.message.IsHeld {
-		p.write(piece)
+		// The last byte stays in the buffer, so the handler has a message before the other end can answer it.
+		p.write(piece[:size-1])
+		p.write(piece[size-1:])
 		return piece
 	}
 
