@@ -185,7 +185,29 @@ func (c caller) listing(working string) {
 	}
 }
 
+func (c caller) playScenarios() {
+	for _, delivery := range [][]string{nil, {"--stream"}, {"--poll"}, {"--push"}, {"--push", "--stream"}} {
+		c.messages(delivery)
+	}
+
+	for _, run := range c.lines(c, "", "history", "list")[0].Items() {
+		if state := run.Get("state").Str(); state == "interrupted" || state == "error" {
+			c.Errorf("recorded as %s", run)
+		}
+	}
+
+	c.operations()
+}
+
 func TestTheOfficialAgentsPassEveryScenario(t *testing.T) {
+	forEachOfficialInterface(t, func(c caller, agent string) {
+		c.flags = append(c.flags, "-a", agent)
+		c.playScenarios()
+	})
+}
+
+// forEachOfficialInterface runs a subtest for each interface of each SDK's agent. The caller's flags lack the agent.
+func forEachOfficialInterface(t *testing.T, test func(c caller, agent string)) {
 	for name, start := range map[string]func(testing.TB) string{
 		"go":     hosttest.Start,
 		"js-1.0": func(t testing.TB) string { return interopAgent(t, "v1") },
@@ -207,19 +229,9 @@ func TestTheOfficialAgentsPassEveryScenario(t *testing.T) {
 					home:    home(t.TempDir()),
 					binding: binding,
 					version: version,
-					flags:   []string{"-a", agent, "--transport", binding, "--a2a-version", version, "--timeout", "8s"},
+					flags:   []string{"--transport", binding, "--a2a-version", version, "--timeout", "8s"},
 				}
-				for _, delivery := range [][]string{nil, {"--stream"}, {"--poll"}, {"--push"}, {"--push", "--stream"}} {
-					c.messages(delivery)
-				}
-
-				for _, run := range c.lines(t, "", "history", "list")[0].Items() {
-					if state := run.Get("state").Str(); state == "interrupted" || state == "error" {
-						t.Errorf("recorded as %s", run)
-					}
-				}
-
-				c.operations()
+				test(c, agent)
 			})
 		}
 	}
