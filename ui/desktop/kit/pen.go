@@ -306,6 +306,11 @@ func (p *Pen) Curve(from, to fyne.Position, fromReach, toReach float32, c theme.
 		return
 	}
 
+	if from.Y == to.Y { // Fyne draws nothing for a curve that is straight.
+		p.Fill(Rect{min(from.X, to.X), from.Y - 1, max(from.X-to.X, to.X-from.X), strokeWidth}, c, 0)
+		return
+	}
+
 	curve := p.curves.next()
 	if curve.ControlPoints == nil {
 		curve.ControlPoints = make([]fyne.Position, 2)

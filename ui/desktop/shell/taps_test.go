@@ -157,7 +157,7 @@ func TestATapDrawsItsCallsAndComesBackAfterARestart(t *testing.T) {
 	w.Sees("Cancel it all", "1 call · own time")
 
 	w.restart("")
-	w.SeesTabs("Concierge [Concierge's calls]")
+	w.SeesTabs("Concierge, [Concierge's calls]")
 	w.Sees("Cancel it all", "1 tap recording")
 	w.asksConcierge("Are you back", traceparentNumber(3))
 	w.Sees("Are you back", "2 calls")
@@ -400,4 +400,17 @@ func TestTheFirstScreensDemoLandsOnATraceOfTheTeam(t *testing.T) {
 	d.Clicks("Send a request…")
 	d.Types("Plan a trip to Lisbon next week\n")
 	d.Sees("· Plan a trip to Lisbon next week", "4 agents · 4 calls")
+}
+
+func TestANarrowPageShowsTheCallInPlaceOfItsTrace(t *testing.T) {
+	w := openTapped(t)
+	w.asksConcierge("Refund my order", traceparentNumber(1))
+	w.Window.Resize(fyne.NewSize(640, 560))
+
+	w.Sees("2 calls", "Sequence")
+	w.DoesNotSee("Timeline")
+	w.Clicks("Show the call to Concierge")
+	w.Sees("Timeline", "Open in the composer")
+	w.Clicks("Back to the trace")
+	w.Sees("Sequence")
 }

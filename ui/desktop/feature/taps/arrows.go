@@ -88,9 +88,7 @@ func (s *sequence) drawArrow(p *kit.Pen, row int, r kit.Rect) {
 		marks = append(marks, answerMarks(call)...)
 	}
 
-	if !s.isInSight(leftLane) || !s.isInSight(rightLane) {
-		label = Route(call) + ": " + label
-	}
+	label = s.nameHiddenEnds(a.call) + label
 	if !a.isReply && len(call.Findings) > 0 {
 		badge := kit.SeverityBadge(call.Findings[0].Severity)
 		p.Icon(labelArea.CutLeft(14), badge.Icon, 12, badge.Color)
@@ -100,6 +98,24 @@ func (s *sequence) drawArrow(p *kit.Pen, row int, r kit.Rect) {
 
 	pointsRight := leftLane != rightLane && (place.agentLane == rightLane) != a.isReply
 	drawLine(p, line, lineColor, a.isReply, pointsRight)
+}
+
+// nameHiddenEnds returns what goes before a label, to name the ends of its call that have no lane in sight.
+func (s *sequence) nameHiddenEnds(index int) string {
+	call := s.diagram.Calls[index]
+	showsCaller := s.isInSight(s.diagram.places[index].callerLane)
+	showsAgent := s.isInSight(s.diagram.places[index].agentLane)
+
+	switch {
+	case showsCaller && showsAgent:
+		return ""
+	case showsCaller:
+		return briefName(call.Agent) + ": "
+	case showsAgent:
+		return briefName(call.Caller) + ": "
+	default:
+		return Route(call) + ": "
+	}
 }
 
 // arrowAreas returns where the arrow between two lanes goes in a row, and where its label does.

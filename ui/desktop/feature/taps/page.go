@@ -11,7 +11,6 @@ import (
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
-	"a2adesk/ui/desktop/theme"
 )
 
 // The bounds on the time between redraws of an open trace. An older trace's bars move more slowly.
@@ -53,18 +52,17 @@ type Page struct {
 	body    *kit.Box
 	// empty is what the body holds while there is no trace.
 	empty     *emptyPane
-	split     kit.View
+	split     *traceAndCall
 	picker    *kit.Button
 	newest    *kit.Button
 	trace     *tracePane
-	callView  *kit.Box
 	addresses *addressList
 	faults    *faultList
 }
 
 // New makes the page of the tap with an id, which may be empty. It shows nothing until CatchUp is called.
 func New(host Host, bench *workbench.Workbench, id string) *Page {
-	p := &Page{host: host, bench: bench, id: id, callView: kit.Column(0)}
+	p := &Page{host: host, bench: bench, id: id}
 
 	p.reader = &reader{runs: bench.Runs, tap: id, onRead: p.showReading}
 	p.header = newHeader(p)
@@ -77,14 +75,8 @@ func New(host Host, bench *workbench.Workbench, id string) *Page {
 	p.newest = kit.NewButton(kit.SmallLink, "Follow the newest", p.FollowNewest)
 	p.picker.SetEnabled(id != "")
 	p.trace = newTracePane(kit.Row(12, p.picker, p.newest), p.keepTrace)
+	p.split = newTraceAndCall(p)
 
-	actions := kit.Flow(theme.Spacing,
-		kit.NewButton(kit.Secondary, "Open in the composer", func() { host.OpenInComposer(p.trace.selectedCall()) }),
-		kit.NewButton(kit.Secondary, "Save as a test", func() { host.SaveAsTest(p.trace.selectedCall()) }),
-	)
-	detail := kit.Column(0, kit.Grow(p.callView), actions.Pad(theme.Margin, 10).WithHairlines(kit.Top))
-
-	p.split = kit.SideBySide("tap", p.trace, detail, 0, 300, 300).WithShare(0.623)
 	p.body = kit.Column(0, kit.EmptyState("Reading the traces…", ""))
 	p.Box = kit.Column(0, p.header, p.notices, kit.Grow(p.body))
 
@@ -162,7 +154,10 @@ func (p *Page) showReading(r reading) {
 	p.keepBarsGrowing()
 }
 
-func (p *Page) showCall() { p.callView.Set(kit.Grow(p.host.CallView(p.trace.selectedCall()))) }
+func (p *Page) showCall() {
+	call := p.trace.selectedCall()
+	p.split.setCall(call, p.host.CallView(call))
+}
 
 // keepBarsGrowing refreshes an open trace between its events. A page that is not on screen gets no refresh, which
 // ends this.

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"github.com/charlievieth/strcase"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/run/trace"
@@ -16,18 +17,23 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// firstPageSize is how many traces the picker lists at once. The rest are read after them.
-const firstPageSize = 100
+const (
+	// firstPageSize is how many traces the picker lists at once. The rest are read after them.
+	firstPageSize = 100
+	// maxListedTraces bounds the memory of a picker, however long its tap has been recording.
+	maxListedTraces = 20_000
+)
 
 // picker is the popup that lists a tap's traces as they were when it opened, and finds them by their words.
 type picker struct {
-	page *Page
-	jobs loop.Queue
+	page     *Page
+	reads    loop.Queue
+	searches loop.Queue
 
 	all     []listedTrace
 	matches []listedTrace
-	// total is how many traces there are, which is more than all holds until the rest have been read.
-	total int
+	// caveat says why there may be other traces than those in all.
+	caveat string
 
 	query *kit.Input
 	list  *kit.List
@@ -91,29 +97,45 @@ func showPicker(p *Page) {
 		p.ShowRun(k.matches[index].run)
 	}
 
-	k.read(firstPageSize)
+	k.read()
 }
 
-// read lists the newest traces, or all of them for zero.
-func (k *picker) read(limit int) {
-	loop.Go(func(context.Context) func() {
-		traces, total := trace.List(k.page.bench.Runs, trace.Filter{Tap: k.page.id, Limit: limit})
+// read lists the newest traces, and then those that take longer to read.
+func (k *picker) read() {
+	runs := k.page.bench.Runs
+	tap := k.page.id
 
-		all := make([]listedTrace, len(traces))
-		for i, t := range traces {
-			all[i] = listTrace(t)
-		}
+	k.reads.Add(func(context.Context) func() {
+		traces, _ := trace.List(runs, trace.Filter{Tap: tap, Limit: firstPageSize})
+		return k.showing(traces, "reading any others…")
+	})
 
-		return func() {
-			k.all = all
-			k.total = total
-			k.search(false)
+	k.reads.Add(func(context.Context) func() {
+		traces, err := trace.ListAll(runs, trace.Filter{Tap: tap, Limit: maxListedTraces})
 
-			if limit > 0 && total > limit {
-				k.read(0)
-			}
+		switch {
+		case err != nil:
+			return k.showing(traces, fault.From(err).Message)
+		case len(traces) == maxListedTraces:
+			return k.showing(traces, "these are the newest, and a2adesk history traces lists all")
+		default:
+			return k.showing(traces, "")
 		}
 	})
+}
+
+// showing makes the rows of some traces in the background, and returns what shows them.
+func (k *picker) showing(traces []*trace.Trace, caveat string) func() {
+	all := make([]listedTrace, len(traces))
+	for i, t := range traces {
+		all[i] = listTrace(t)
+	}
+
+	return func() {
+		k.all = all
+		k.caveat = caveat
+		k.search(false)
+	}
 }
 
 // search lists the traces that have every word of the query. It keeps the selected one, unless the query is new.
@@ -124,7 +146,7 @@ func (k *picker) search(isNewQuery bool) {
 		return slices.ContainsFunc(words, func(word string) bool { return !strcase.Contains(listed.words, word) })
 	}
 
-	k.jobs.Replace(func(context.Context) func() {
+	k.searches.Replace(func(context.Context) func() {
 		matches := slices.DeleteFunc(slices.Clone(all), lacksAWord)
 
 		return func() { k.showMatches(matches, isNewQuery) }
@@ -144,15 +166,12 @@ func (k *picker) showMatches(matches []listedTrace, isNewQuery bool) {
 		k.list.Reveal(0)
 	}
 
-	note := human.Count(k.total, "trace")
-	if len(matches) < k.total {
-		note = human.Number(len(matches)) + " of " + note
-	}
-	if len(k.all) < k.total {
-		note += " · reading the rest…"
+	count := human.Count(len(k.all), "trace")
+	if len(matches) < len(k.all) {
+		count = human.Number(len(matches)) + " of " + count
 	}
 
-	k.note.SetText(note)
+	k.note.SetText(joinParts(count, k.caveat))
 }
 
 // handleKey passes the keys that move and choose to the list. It reports whether it did.

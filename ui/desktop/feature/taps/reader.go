@@ -41,6 +41,11 @@ type reader struct {
 
 	chosen choice
 
+	// Another tap's calls may have pushed all of this one's out of memory. The store is then searched, but only once.
+	// These two belong to the reading that is under way.
+	hasSearchedStore bool
+	stored           []*trace.Trace
+
 	isWanted  bool
 	isReading bool
 	isStopped bool
@@ -107,9 +112,7 @@ func (r *reader) read(chosen choice) (result reading) {
 	}
 
 	if shown == nil && r.tap != "" {
-		if newest, _ := trace.List(r.runs, trace.Filter{Tap: r.tap, Limit: 1}); len(newest) > 0 {
-			shown = newest[0]
-		}
+		shown = r.readNewest()
 	}
 
 	if shown != nil {
@@ -120,4 +123,25 @@ func (r *reader) read(chosen choice) (result reading) {
 	}
 
 	return result
+}
+
+// readNewest returns nil if the tap has no trace.
+func (r *reader) readNewest() *trace.Trace {
+	filter := trace.Filter{Tap: r.tap, Limit: 1}
+
+	newest, _ := trace.List(r.runs, filter)
+	if len(newest) > 0 {
+		r.hasSearchedStore = false
+		return newest[0]
+	}
+
+	if !r.hasSearchedStore {
+		r.hasSearchedStore = true
+		r.stored, _ = trace.ListAll(r.runs, filter) // The picker says if the store cannot be read.
+	}
+	if len(r.stored) == 0 {
+		return nil
+	}
+
+	return r.stored[0]
 }

@@ -13,7 +13,7 @@ const (
 	// headingGap keeps the first row's highlight off the headings.
 	headingGap = 4
 	// The distance between lifelines. With less room than the least, only some lanes are shown.
-	minLanePitch = 124
+	minLanePitch = 120
 	maxLanePitch = 260
 	maxBoxWidth  = 116
 	// pagerWidth is kept at each side for the buttons that lead to the lanes out of sight.

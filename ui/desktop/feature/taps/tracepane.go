@@ -73,7 +73,7 @@ func newTracePane(tools kit.View, onPicked func()) *tracePane {
 
 // layOut leaves the waterfall out of a pane that is too short for both.
 func (t *tracePane) layOut() kit.View {
-	const minHeightForWaterfall = 300
+	const minHeightForWaterfall = 320
 
 	times := kit.Column(0, t.times).PadEach(4, theme.Margin, theme.Spacing, theme.Margin)
 	bars := kit.Column(0, t.waterfall, times).PadEach(theme.Spacing, 0, 0, 0)

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	maxNameLength  = 60
+	maxNameLength      = 60
 	maxBriefNameLength = 24
-	maxTitleLength = 120
+	maxTitleLength     = 120
 	// maxListedAgents is how many agents a sentence names.
 	maxListedAgents = 6
 )

@@ -124,7 +124,7 @@ const Elsewhere = "In another window or command"
 // CancelLabel names what stops a run. It is empty if there is no task to cancel and no wait to give up.
 func CancelLabel(r *run.Run, snapshot run.Snapshot) string {
 	switch {
-	case r.IsReplay() || snapshot.IsElsewhere || snapshot.State.Task().IsTerminal():
+	case r.IsReplay() || r.Setup.IsReadOnly() || snapshot.IsElsewhere || snapshot.State.Task().IsTerminal():
 		return ""
 	case r.Setup.Delivery == run.Console && snapshot.Live:
 		return "Hang up"
