@@ -107,9 +107,8 @@ func (r *repeats) begin(v *verdict) {
 
 	// Equal messages in different traces are for different requests, as are those of different users or contexts.
 	current.subjectKey = r.contentKey(v)
-	traced := r.combine(current.subjectKey, v.traceID())
-	current.sameContent = r.messages.get(traced)
-	r.messages.put(traced, current)
+	current.sameContent = r.messages.get(current.subjectKey)
+	r.messages.put(current.subjectKey, current)
 
 	r.checkRetryAfter(v, current, "sent this message again")
 }
@@ -118,7 +117,7 @@ func (r *repeats) contentKey(v *verdict) uint64 {
 	m := v.request
 	credentials := v.Header.Get("Authorization") + v.Header.Get("X-Api-Key") + v.Header.Get("Cookie")
 
-	sum := r.hash(v.Call, credentials, m.TaskID, m.ContextID, m.Metadata, m.RequestMetadata)
+	sum := r.hash(v.Call, credentials, v.traceID(), m.TaskID, m.ContextID, m.Metadata, m.RequestMetadata)
 	for _, part := range m.Parts {
 		sum = r.combine(sum, part.Content)
 	}
