@@ -20,6 +20,9 @@ import (
 
 var bothWays = []protocol.Operation{protocol.Send, protocol.Stream}
 
+// key is made up, and has the shape of a credential.
+var key = "ghp_" + strings.Repeat("x1", 18)
+
 func data(text string) protocol.Part { return protocol.Part{Kind: protocol.DataPart, Content: text} }
 
 func poll(taskID string) protocol.Call {
@@ -248,7 +251,6 @@ func TestARecordThatEndsEarlyDoesNotKeepItsCallerPolling(t *testing.T) {
 func TestWhatMakesTwoCallsEqual(t *testing.T) {
 	b := tapStandIn(t, result(agenttest.TaskWithArtifact("COMPLETED", "done")))
 
-	const key = "ghp_REDACTED"
 	at := func(offset time.Duration) string { return time.Now().Add(offset).Format(time.RFC3339) }
 	order := func(members string) protocol.Call { return sending(protocol.Send, data(`{`+members+`}`)) }
 	withMetadata := func(metadata string) protocol.Call {
@@ -301,7 +303,7 @@ func TestWhatMakesTwoCallsEqual(t *testing.T) {
 }
 
 func TestAMaskInAnAnswerIsOwnedUpTo(t *testing.T) {
-	b := tapStandIn(t, result(agenttest.TaskWithArtifact("COMPLETED", "ghp_REDACTED")))
+	b := tapStandIn(t, result(agenttest.TaskWithArtifact("COMPLETED", key)))
 
 	b.call(b.targets[0], saying(protocol.Send, "go"))
 	b.mockAll()

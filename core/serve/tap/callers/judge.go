@@ -104,7 +104,8 @@ func (v *verdict) checkSkill(continuesTask bool) string {
 	}
 
 	// A later turn answers the task's question, which has a schema of its own.
-	if !continuesTask {
+	// The decoder takes a malformed part for data.
+	if !continuesTask && v.request.Findings == nil {
 		v.checkData(skill)
 	}
 
