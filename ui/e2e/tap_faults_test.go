@@ -27,9 +27,8 @@ func expectOfJSClient(t *testing.T, version string, args []string, patterns ...s
 	script := filepath.Join("testdata", "interop", version, "faults.mjs")
 	got, err := exec.Command("node", append([]string{script}, args...)...).CombinedOutput()
 
-	t.Log(string(got))
 	if want := "^" + strings.Join(patterns, ".*\n") + ".*\n$"; err != nil || !regexp.MustCompile(want).Match(got) {
-		t.Errorf("%v: want\n%s", err, want)
+		t.Errorf("%v: got\n%swant\n%s", err, got, want)
 	}
 }
 

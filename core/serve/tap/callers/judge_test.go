@@ -1,8 +1,10 @@
 package callers_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
+	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -256,5 +258,19 @@ func BenchmarkJudge(b *testing.B) {
 				judgeOrdinaryCall(judge, template, bodies[i%len(bodies)])
 			}
 		})
+	}
+}
+
+func TestTheManualListsEachRule(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/tap.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	for _, rule := range callers.Rules {
+		row := fmt.Sprintf("| `%s` | %s | %s | %s |", rule.ID, rule.Severity, cmp.Or(rule.Section, "ours"), rule.Demand)
+		if !strings.Contains(string(page), row) {
+			t.Errorf("the page lacks %s", row)
+		}
 	}
 }
