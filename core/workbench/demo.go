@@ -45,7 +45,8 @@ type DemoAgents struct {
 	events   *event.Bus
 	claims   run.Claims
 	// tasks stores their unfinished tasks across restarts.
-	tasks kv.Bucket
+	tasks    kv.Bucket
+	controls demoControls
 
 	// mu is held while the server starts.
 	mu sync.Mutex
@@ -150,9 +151,10 @@ func (d *DemoAgents) ensureServer() (*host.Server, error) {
 		return nil, nil
 	}
 
-	server, err := host.Start(d.lastPort(), d.tasks, demo.Agents()...)
+	served := d.controls.newAgents()
+	server, err := host.Start(d.lastPort(), d.tasks, served...)
 	if err != nil {
-		server, err = host.Start(0, d.tasks, demo.Agents()...)
+		server, err = host.Start(0, d.tasks, served...)
 	}
 	if err != nil {
 		return nil, err
