@@ -14,6 +14,7 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/formview"
+	"a2adesk/ui/desktop/view/transcript"
 )
 
 // mode is a way to write a request. Its values are stored in drafts.
@@ -70,7 +71,7 @@ func newEditor(c *Composer, skill choice) *editor {
 	}
 	e.json = formview.NewJSONBox(e.schema, onJSONEdit, c.refresh)
 
-	e.text = kit.NewMessageInput("", maxMessageRows, c.Sender.Send).WithoutBorder()
+	e.text = transcript.NewInput(c.Sender.Send)
 	e.text.OnChanged = func(string) { c.edited() }
 
 	if e.schema == nil {

@@ -7,10 +7,8 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/snippetview"
+	"a2adesk/ui/desktop/view/transcript"
 )
-
-// maxMessageRows is how tall the text may grow before it scrolls.
-const maxMessageRows = 8
 
 // messageBox is the composer as a box under the conversation, for text.
 type messageBox struct {
@@ -40,7 +38,7 @@ func newMessageBox(c *Composer) *messageBox {
 		kit.Row(theme.Spacing, b.skill, c.modeSwitch, b.add, kit.Grow(kit.Column(0, c.chips.flow)), send),
 		kit.Column(6, c.chips.flow, kit.Row(theme.Spacing, b.skill, c.modeSwitch, b.add, kit.Spacer(), send)),
 	)
-	card := kit.Column(4, b.text, kit.Column(0, controls).Pad(8, 0)).PadEach(4, 2, 9, 2).Card()
+	card := transcript.MessageCard(b.text, controls)
 
 	hide := kit.NewIconButton(kit.IconClose, "Hide the settings", func() {
 		c.options.setOpen(false)
@@ -51,8 +49,7 @@ func newMessageBox(c *Composer) *messageBox {
 	b.settings = kit.Column(2, heading.PadEach(5, 8, 0, 12), fields).PadEach(0, 0, 1, 0).Outlined()
 	b.attachments = kit.NewScroll(c.Attachments.rows).WithMaxHeight(130)
 
-	b.Box = kit.Column(theme.Spacing, c.extensions, b.settings, b.attachments, c.Outbox.rows, c.notice.box, card)
-	b.PadEach(6, theme.Margin, 12, theme.Margin)
+	b.Box = transcript.MessageBox(c.extensions, b.settings, b.attachments, c.Outbox.rows, c.notice.box, card)
 
 	return b
 }

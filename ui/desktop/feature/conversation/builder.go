@@ -13,6 +13,7 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/reply"
+	"a2adesk/ui/desktop/view/transcript"
 	"a2adesk/ui/desktop/view/work"
 )
 
@@ -120,7 +121,7 @@ func (b *builder) sent(turn *timeline.Turn, answered *protocol.Message) kit.View
 
 		if message == nil { // It follows another's task, or its message has not left.
 			_, b.repeatable[turn.Entry] = b.run.OriginalMessage()
-			return bubble(kit.NewText(b.run.Title(), theme.Body))
+			return transcript.Bubble(kit.NewText(b.run.Title(), theme.Body))
 		}
 
 		sent := readSent(message, answered)

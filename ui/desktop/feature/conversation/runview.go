@@ -102,7 +102,7 @@ func (v *runView) change(choose func(*choices)) {
 		show := v.build(choices)
 
 		return func() {
-			v.thread.transcript.feed.HoldPlace()
+			v.thread.transcript.Feed.HoldPlace()
 			show()
 		}
 	})
@@ -150,7 +150,7 @@ func (v *runView) show(built builtRun) {
 	v.tick()
 
 	if len(v.turns) != turnCount {
-		v.thread.transcript.showTurns()
+		v.thread.transcript.ShowViews()
 		v.thread.selector.announce()
 	}
 }
@@ -189,7 +189,7 @@ func (v *runView) tick() {
 	}
 
 	v.clock.Start(time.Second, func() {
-		if v.thread.transcript.find(v.id) == v {
+		if v.thread.findShown(v.id) == v {
 			v.turns[len(v.turns)-1].footer.refresh()
 			v.tick()
 		}

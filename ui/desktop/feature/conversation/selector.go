@@ -1,6 +1,9 @@
 package conversation
 
-import "a2adesk/core/run"
+import (
+	"a2adesk/core/run"
+	"a2adesk/ui/desktop/view/transcript"
+)
 
 // Selection is the turn whose timeline is beside the thread.
 type Selection struct {
@@ -65,12 +68,12 @@ func (s *selector) pick(turn *turnView, isRequested bool) {
 
 func (s *selector) setPicked(turn *turnView) {
 	if s.picked != nil {
-		s.picked.setHighlighted(false)
+		transcript.Highlight(s.picked.Box, false)
 	}
 
 	s.picked = turn
 	if turn != nil {
-		turn.setHighlighted(true)
+		transcript.Highlight(turn.Box, true)
 	}
 }
 

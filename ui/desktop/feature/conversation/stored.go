@@ -13,7 +13,7 @@ import (
 
 // Open shows a stored run in its conversation, and selects its turn. It reads only the runs around it.
 func (t *Thread) Open(id run.ID) {
-	if shown := t.transcript.find(id); shown != nil {
+	if shown := t.findShown(id); shown != nil {
 		t.opening = 0
 		t.selectRun(shown)
 		return
@@ -45,9 +45,9 @@ func (t *Thread) Open(id run.ID) {
 			t.opening = 0
 			t.stored = stored
 			t.newest = last.show()[0]
-			t.transcript.replace(page.show())
-			t.body.Set(kit.Grow(t.transcript.feed))
-			t.selectRun(t.transcript.find(id))
+			t.transcript.Replace(page.show())
+			t.body.Set(kit.Grow(t.transcript.Feed))
+			t.selectRun(t.findShown(id))
 			t.CatchUp()
 
 			if !isSame && t.newest.run != nil {
@@ -70,7 +70,7 @@ func (t *Thread) selectRun(v *runView) {
 		return
 	}
 
-	t.transcript.feed.StartAt(v.turns[0].Box)
+	t.transcript.Feed.StartAt(v.turns[0].Box)
 	t.selector.pick(v.turns[0], false)
 }
 
@@ -82,7 +82,7 @@ func (t *Thread) followHistory() bool {
 	switch {
 	case isListed:
 		t.stored = stored
-		t.transcript.keepOnly(func(v *runView) bool { return indexOf(&stored, v.id) >= 0 || v.isLive() })
+		t.transcript.KeepOnly(func(v *runView) bool { return indexOf(&stored, v.id) >= 0 || v.isLive() })
 		t.selector.forgetDeleted()
 
 		for _, later := range stored.Runs[indexOf(&stored, t.newest.id)+1:] {

@@ -13,6 +13,7 @@ import (
 	"a2adesk/core/workbench/history"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/view/reply"
+	"a2adesk/ui/desktop/view/transcript"
 )
 
 // Host is what a thread needs from the window around it.
@@ -63,7 +64,7 @@ type Thread struct {
 	hasMessageBox bool
 
 	header     *header
-	transcript *transcript
+	transcript *transcript.Transcript[*runView]
 	selector   *selector
 	body       *kit.Box
 	empty      kit.View
@@ -75,7 +76,8 @@ func New(host Host, bench *workbench.Workbench, suggestions kit.View) *Thread {
 	t.empty = kit.EmptyState("No messages yet", "Send one to start a conversation.", suggestions)
 	t.header = newHeader(t)
 	t.selector = &selector{thread: t}
-	t.transcript = newTranscript(t)
+	t.transcript = transcript.New(source{thread: t})
+	t.transcript.OnPicked = t.pick
 	t.body = kit.Column(0, t.empty)
 	t.Box = kit.Column(0, t.header, kit.Grow(t.body))
 
@@ -113,7 +115,7 @@ func (t *Thread) Clear() {
 }
 
 // Close lets go of the runs, which stops their clocks.
-func (t *Thread) Close() { t.transcript.replace(nil) }
+func (t *Thread) Close() { t.transcript.Replace(nil) }
 
 func (t *Thread) reset() {
 	t.Close()
@@ -139,25 +141,21 @@ func (t *Thread) ShowSent(r *run.Run, continues bool) {
 		t.append(newRunView(t, r.ID, r))
 	}
 
-	t.body.Set(kit.Grow(t.transcript.feed))
+	t.body.Set(kit.Grow(t.transcript.Feed))
 	t.FollowNewest()
 	t.CatchUp()
 }
 
 // append makes a run the newest. It joins the transcript if that is at the end.
 func (t *Thread) append(v *runView) {
-	reachesEnd := t.transcript.reachesEnd()
+	t.transcript.Append(v)
 	t.newest = v
-
-	if reachesEnd {
-		t.transcript.append(v)
-	}
 }
 
 // FollowNewest goes to the last turn, selects it, and stays with the turns that follow.
 func (t *Thread) FollowNewest() {
 	t.selector.followNewest()
-	t.transcript.toEnd()
+	t.transcript.ToEnd()
 }
 
 // SetHasMessageBox says whether the composer's box takes the answers in words.
@@ -167,14 +165,14 @@ func (t *Thread) SetHasMessageBox(has bool) {
 	}
 
 	t.hasMessageBox = has
-	for _, v := range t.transcript.runs {
+	for _, v := range t.transcript.Runs() {
 		v.refreshQuestion()
 	}
 }
 
 // Submit sends the answer in a question's card if that has the keyboard focus, and reports whether it did.
 func (t *Thread) Submit() bool {
-	return slices.ContainsFunc(t.transcript.runs, func(v *runView) bool { return v.card != nil && v.card.Submit(false) })
+	return slices.ContainsFunc(t.transcript.Runs(), func(v *runView) bool { return v.card != nil && v.card.Submit(false) })
 }
 
 // CatchUp shows the conversation as it is now. A run that has not changed costs next to nothing.
@@ -189,7 +187,7 @@ func (t *Thread) CatchUp() {
 
 	t.header.refresh()
 	t.newest.catchUp()
-	for _, v := range t.transcript.runs {
+	for _, v := range t.transcript.Runs() {
 		v.catchUp()
 	}
 

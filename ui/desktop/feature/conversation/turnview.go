@@ -60,15 +60,6 @@ func (t *turnView) show(turn builtTurn, isLast bool) {
 	t.Set(append(views, t.footer)...)
 }
 
-func (t *turnView) setHighlighted(on bool) {
-	background := theme.None
-	if on {
-		background = theme.Accent.WithOpacity(0.06)
-	}
-
-	t.WithBackground(background).Refresh()
-}
-
 func (t *turnView) copyAnswer() {
 	said := t.turn.Answer
 
