@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/serve/demo/trip"
+	"a2adesk/core/serve/demo/trip/offer"
 )
 
 var (
@@ -53,10 +55,12 @@ type rental struct {
 }
 
 type rentalList struct {
-	City       string   `json:"city"`
-	Days       int      `json:"days"`
-	PickUpTime string   `json:"pickUpTime,omitempty"`
-	Cars       []rental `json:"cars"`
+	offer.Basis
+	Rental     offer.Rental `json:"rental"`
+	City       string       `json:"city"`
+	Days       int          `json:"days"`
+	PickUpTime string       `json:"pickUpTime,omitempty"`
+	Cars       []rental     `json:"cars"`
 }
 
 func searchCars(t *task) {
@@ -83,7 +87,12 @@ func searchCars(t *task) {
 	t.streamSummary(fmt.Sprintf("**A car for %s in %s**, ready on %s: the cheapest is %s, at $%s in all.",
 		human.Count(days, "day"), escapeMarkdown(cityName), readyOn, cheapest.Car, cheapest.Total))
 
+	chosen := offer.Rental{Car: cheapest.Car, Class: cheapest.Class}
+	chosen.Basis = offer.Basis{Destination: cityName, Start: trip.DateOf(pickUp), End: trip.DateOf(dropOff)}
+	chosen.Price = cheapest.price * float64(days)
 	finish(t, "cars", rentalList{
+		Basis:      chosen.Basis,
+		Rental:     chosen,
 		City:       cityName,
 		Days:       days,
 		PickUpTime: pickUpTime,

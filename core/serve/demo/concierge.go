@@ -29,7 +29,7 @@ I am a demo with no language model. I know only large cities, and I take one req
 type concierge struct {
 	// executor gives the speed, and cancels tasks.
 	executor
-	conversations *conversations
+	conversations *memory[conversation]
 	now           func() time.Time
 }
 
@@ -37,7 +37,7 @@ func (s Speed) newConcierge() host.Agent {
 	return host.Agent{
 		Path:       conciergePath,
 		Card:       mustReadCard(conciergePath).Doc,
-		Executor:   &concierge{executor: executor{speed: s}, conversations: newConversations(), now: time.Now},
+		Executor:   &concierge{executor: executor{speed: s}, conversations: &memory[conversation]{begin: newConversation}, now: time.Now},
 		Interfaces: []host.Interface{host.JSONRPC, host.REST, host.LegacyJSONRPC, host.LegacyREST},
 	}
 }
@@ -61,7 +61,7 @@ func (c *concierge) Execute(ctx context.Context, request *a2asrv.ExecutorContext
 // conciergeTurn answers one message.
 type conciergeTurn struct {
 	adkTurn
-	conversations *conversations
+	conversations *memory[conversation]
 	now           time.Time
 	// greeting opens the answer to a message in which the user gave their name.
 	greeting string

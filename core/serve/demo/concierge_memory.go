@@ -1,16 +1,7 @@
 package demo
 
-import (
-	"crypto/sha256"
-	"sync"
-)
-
-const (
-	// maxConversations is how many conversations Concierge remembers. It forgets the one that was used longest ago.
-	maxConversations = 1000
-	// maxBookings is how many bookings one conversation may hold.
-	maxBookings = 20
-)
+// maxBookings is how many bookings one conversation may hold.
+const maxBookings = 20
 
 // conversation is what Concierge remembers of one context. It holds facts rather than messages, so its size is
 // bounded. Its slices are replaced, never changed, so a copy is safe to read.
@@ -72,64 +63,4 @@ func (c conversation) complete(q query) query {
 	}
 
 	return q
-}
-
-// conversations holds the latest conversations. It is safe for concurrent use.
-type conversations struct {
-	mu sync.Mutex
-	// byContext is keyed by a hash, because the caller chooses a context's id and its length.
-	byContext map[[sha256.Size]byte]*keptConversation
-	uses      uint64
-}
-
-type keptConversation struct {
-	conversation
-	lastUse uint64
-}
-
-func newConversations() *conversations {
-	return &conversations{byContext: map[[sha256.Size]byte]*keptConversation{}}
-}
-
-// update changes a context's conversation, which it begins if there is none.
-func (c *conversations) update(contextID string, change func(*conversation)) {
-	key := sha256.Sum256([]byte(contextID))
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-
-	kept := c.byContext[key]
-	if kept == nil {
-		if len(c.byContext) >= maxConversations {
-			c.forgetOldest()
-		}
-
-		kept = &keptConversation{conversation: newConversation()}
-		c.byContext[key] = kept
-	}
-
-	c.uses++
-	kept.lastUse = c.uses
-	change(&kept.conversation)
-}
-
-// get returns a copy of a context's conversation.
-func (c *conversations) get(contextID string) conversation {
-	var found conversation
-	c.update(contextID, func(current *conversation) { found = *current })
-	return found
-}
-
-func (c *conversations) forgetOldest() {
-	var oldestKey [sha256.Size]byte
-	oldestUse := c.uses
-
-	for key, kept := range c.byContext {
-		if kept.lastUse <= oldestUse {
-			oldestKey = key
-			oldestUse = kept.lastUse
-		}
-	}
-
-	delete(c.byContext, oldestKey)
 }

@@ -188,13 +188,13 @@ func TestConversationsShareNothing(t *testing.T) {
 }
 
 func TestTheConversationUsedLongestAgoIsForgotten(t *testing.T) {
-	all := newConversations()
-	for i := range maxConversations + 1 {
+	all := &memory[conversation]{begin: newConversation}
+	for i := range maxContexts + 1 {
 		all.update(strconv.Itoa(i), func(c *conversation) { c.userName = "Ada" })
 		all.get("0")
 	}
 
-	if len(all.byContext) != maxConversations || all.get("0").userName != "Ada" || all.get("1").userName != "" {
+	if len(all.byContext) != maxContexts || all.get("0").userName != "Ada" || all.get("1").userName != "" {
 		t.Errorf("%d conversations are kept, or the wrong ones", len(all.byContext))
 	}
 }

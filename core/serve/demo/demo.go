@@ -1,4 +1,4 @@
-// Package demo holds the built-in agents: four for a trip, a bookshop, two for a help desk, three for
+// Package demo holds the built-in agents: five for a trip, a bookshop, two for a help desk, three for
 // onboarding, Billing, which requires sign-in, one that is faulty on purpose, and Concierge, which behaves like a
 // language model. They need no account and no network. Their data is made up, is computed from the input, and is
 // labelled as sample data.
@@ -62,6 +62,9 @@ func (s Speed) Agents() []host.Agent {
 		s.newBillingAgent(),
 		s.newFaultyAgent(),
 		s.newConcierge(),
+		s.newAgent("itinerary", nil,
+			skill{id: "make-itinerary", work: new(planner).plan},
+		),
 	}
 }
 

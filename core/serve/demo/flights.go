@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/serve/demo/trip"
+	"a2adesk/core/serve/demo/trip/offer"
 )
 
 var flightSlots = slots{
@@ -31,7 +33,9 @@ type flight struct {
 }
 
 type flightList struct {
-	Flights []flight `json:"flights"`
+	offer.Basis
+	Flights []flight      `json:"flights"`
+	Journey offer.Journey `json:"journey"`
 }
 
 func searchFlights(t *task) {
@@ -64,7 +68,22 @@ func searchFlights(t *task) {
 
 	t.streamSummary(summarizeFlights(from, to, flights) + caveat)
 	t.sendFile("flights.csv", "text/csv", timetableCSV(flights))
-	finish(t, "flights", flightList{Flights: flights})
+	leg := func(f flight) *offer.Leg {
+		departs, _ := time.Parse("2006-01-02 15:04", f.Departs)
+		arrives, _ := time.Parse("2006-01-02 15:04", f.Arrives)
+		return &offer.Leg{Flight: f.Number, Departs: departs, Arrives: arrives, Stops: f.Stops}
+	}
+	basis := offer.Basis{Origin: from.name, Destination: to.name, Start: trip.DateOf(departDate), Travellers: passengers}
+	journey := offer.Journey{Out: leg(flights[0])}
+	journey.Price, _ = flights[0].Price.Float64()
+	if isRoundTrip {
+		basis.End = trip.DateOf(returnDate)
+		journey.Back = leg(flights[3])
+		back, _ := flights[3].Price.Float64()
+		journey.Price += back
+	}
+	journey.Basis = basis
+	finish(t, "flights", flightList{Basis: basis, Flights: flights, Journey: journey})
 }
 
 func summarizeFlights(from, to city, flights []flight) string {

@@ -10,6 +10,8 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo/trip"
+	"a2adesk/core/serve/demo/trip/offer"
 )
 
 var staySlots = slots{destination: "city", start: "checkIn", end: "checkOut"}
@@ -121,7 +123,9 @@ func requireNights(t *task) (nights int, ok bool) {
 }
 
 type hotelList struct {
-	Hotels []hotel `json:"hotels"`
+	offer.Basis
+	Hotels []hotel    `json:"hotels"`
+	Stay   offer.Stay `json:"stay"`
 }
 
 func searchHotels(t *task) {
@@ -137,7 +141,14 @@ func searchHotels(t *task) {
 	found := findHotels(t.input)
 
 	t.streamSummary(fmt.Sprintf("**%s in %s:** %s", stay, escapeMarkdown(cityName), summarizeHotels(found, nights)))
-	finish(t, "hotels", hotelList{Hotels: found})
+	start := trip.DateOf(t.inputDate("checkIn"))
+	chosen := offer.Stay{}
+	chosen.Basis = offer.Basis{Destination: cityName, Start: start, End: start + trip.Date(nights)}
+	if len(found) > 0 {
+		chosen.Hotel = found[0].Name
+		chosen.Price = found[0].price * float64(nights)
+	}
+	finish(t, "hotels", hotelList{Basis: chosen.Basis, Hotels: found, Stay: chosen})
 }
 
 func summarizeHotels(hotels []hotel, nights int) string {

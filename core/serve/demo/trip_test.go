@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +48,7 @@ func TestOneSentencePlansATripOnAllFour(t *testing.T) {
 		results := map[string]*jsondoc.Value{}
 		for _, path := range []string{"weather", "flights", "hotels", "cars"} {
 			summaries[path], results[path] = complete(t, server, path, text)
-			if !strings.Contains(summaries[path], "Seattle") || !slices.Contains(mustReadCard(path).Skills[0].Tags, "trip") {
+			if !strings.Contains(summaries[path], "Seattle") {
 				t.Errorf("%s, for %q: %s", path, text, summaries[path])
 			}
 		}

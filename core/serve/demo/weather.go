@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/serve/demo/trip"
+	"a2adesk/core/serve/demo/trip/offer"
 )
 
 const (
@@ -72,7 +74,16 @@ func forecast(t *task) {
 		heading, low, unit, high, unit, wettestDay, days[wettest].RainChance))
 
 	t.sendFile("temperatures.png", "image/png", temperatureChart(days, low, high))
-	finish(t, "forecast", forecastResult{City: location.name, Unit: unit, Days: days})
+	outlook := offer.Outlook{Unit: unit}
+	outlook.Basis = offer.Basis{Destination: location.name, Start: trip.DateOf(from), End: trip.DateOf(from) + trip.Date(dayCount-1)}
+	for _, d := range days {
+		outlook.Days = append(outlook.Days, offer.Day{Date: trip.ParseDate(d.Date), Conditions: d.Conditions, High: d.High, Low: d.Low, RainChance: d.RainChance})
+	}
+	finish(t, "forecast", struct {
+		offer.Basis
+		forecastResult
+		Outlook offer.Outlook `json:"outlook"`
+	}{outlook.Basis, forecastResult{City: location.name, Unit: unit, Days: days}, outlook})
 }
 
 // unitSymbol takes any name but "fahrenheit" for Celsius.
