@@ -64,7 +64,14 @@ func (r *Run) advance() {
 	view := &r.tracker.view
 
 	var pending []pendingMessage
-	for _, i := range r.refreshStaleSteps() {
+
+	refreshed := r.refreshStaleSteps()
+	if r.reviewIfIdle() {
+		refreshed = append(refreshed, r.refreshStaleSteps()...)
+		slices.Sort(refreshed)
+	}
+
+	for _, i := range slices.Compact(refreshed) {
 		if followUp, ok := r.checkTimeLimits(i); ok {
 			pending = append(pending, followUp)
 		}
@@ -126,6 +133,7 @@ func (r *Run) save() error {
 	}
 
 	// They go with the next write, so that the store never has a later change without an earlier one.
+	r.isSettledUnsaved = r.isSettledUnsaved || u.whole != nil
 	for index := range u.jobs {
 		r.unsaved.add(index)
 	}
@@ -151,7 +159,7 @@ func (r *Run) takeUpdate() update {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	state := r.tracker.tally.state(r.record.Canceled)
+	state := r.record.stateOf(r.tracker.tally)
 	previous := r.record.State
 	hasStopped := state != previous && previous != "" && !state.Active()
 
@@ -169,10 +177,12 @@ func (r *Run) takeUpdate() update {
 	}
 
 	isNew := r.saved == standing{}
-	if u.unsaved && (isNew || !IsUnfinished(state)) {
+	if u.unsaved && (isNew || r.isSettledUnsaved || !IsUnfinished(state)) {
+		r.isSettledUnsaved = false
 		whole := r.record
 		whole.Jobs = slices.Clone(r.record.Jobs)
 		u.whole = &whole
+		u.isNewTurn = isNew && whole.Turn > 1
 	}
 
 	for !r.unsaved.isEmpty() {

@@ -96,3 +96,23 @@ func (p *Progress) markdownBlocks() []string {
 
 	return blocks
 }
+
+// ConversationMarkdown returns a whole conversation: each turn's request and summary, and the last answer in full.
+// It reads every turn from the store.
+func (m *Manager) ConversationMarkdown(id string) (string, error) {
+	var documents []string
+	for _, turn := range m.Turns(id) {
+		r, err := m.Open(turn.ID)
+		if err != nil {
+			return "", err
+		}
+
+		view := r.View()
+		documents = append(documents, view.Markdown())
+	}
+
+	if documents == nil {
+		return "", errNoSuchRun
+	}
+	return strings.Join(documents, "\n---\n\n"), nil
+}

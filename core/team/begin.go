@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -25,6 +26,7 @@ func (r *Run) begin(view *View, index int) (message pendingMessage, ok bool) {
 	// Preparing may validate against a schema, so it works on a copy, outside the lock.
 	j, values := r.copyJob(index)
 	prepared, end := r.prepareStep(&j, values, view)
+	basis := j.basisOfMessage(r.record.Settled, view)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -32,10 +34,11 @@ func (r *Run) begin(view *View, index int) (message pendingMessage, ok bool) {
 	r.needsAdvance = true
 
 	current := &r.record.Jobs[index]
-	if current.attempt != j.attempt {
+	if !current.standsLike(&j.attempt) {
 		return pendingMessage{}, false // It was cancelled meanwhile.
 	}
 
+	current.Basis = basis
 	if end != nil {
 		r.endStep(index, end.state, end.note)
 		return pendingMessage{}, false
@@ -61,16 +64,26 @@ func (r *Run) prepareStep(j *job, values *jsondoc.Value, view *View) (request.Pr
 		return request.Prepared{}, end
 	}
 
-	if values == nil {
-		if j.HasPasswords {
+	if j.SetupError != "" {
+		return request.Prepared{}, failBecause(j.SetupError)
+	}
+
+	c := content{metadata: r.metadata, secrets: j.unmasked.secrets, isTextOnly: j.needsOnlyText()}
+	c.text, c.request = j.wording(r.record.Background)
+
+	if !c.isTextOnly {
+		if values == nil && j.HasPasswords {
 			const note = "Its input was not kept when A2A Desk closed, since passwords are never stored"
 			return request.Prepared{}, failBecause(note)
 		}
-		values = j.StoredValues
-	}
 
-	c := content{text: j.unmasked.message, values: values, metadata: r.metadata}
-	c.secrets = slices.Concat(j.unmasked.secrets, secret.HiddenIn(values, j.StoredValues))
+		values = cmp.Or(values, j.StoredValues)
+		c.secrets = slices.Concat(c.secrets, secret.HiddenIn(values, j.StoredValues))
+		c.values = values
+		if j.getsSettledValues() {
+			c.values = j.withSettled(values, r.record.Settled)
+		}
+	}
 
 	prepared, err := r.prepareContent(j, &c, view)
 	if err != nil {
@@ -82,8 +95,7 @@ func (r *Run) prepareStep(j *job, values *jsondoc.Value, view *View) (request.Pr
 }
 
 func (r *Run) prepareContent(j *job, c *content, view *View) (request.Prepared, error) {
-	wasRestarted := r.plan == nil
-	if wasRestarted && secret.IsMasked(c.text+c.values.String()) {
+	if j.unmasked.isMaskedCopy && secret.IsMasked(c.text+c.values.String()) {
 		return request.Prepared{}, errOnlyMaskedCopy
 	}
 
@@ -104,7 +116,9 @@ func (j *job) checkPreconditions(view *View) *earlyEnd {
 		if reference == "" || reference.pointer() == statePointer {
 			continue
 		}
-		if earlier := view.step(reference.StepID()); earlier.State == timeline.Skipped {
+
+		earlier := view.step(reference.StepID())
+		if earlier.State == timeline.Skipped && !slices.Contains(j.Optional, earlier.ID) {
 			return skipBecause("It needs " + earlier.Title + ", which was skipped")
 		}
 	}
@@ -119,8 +133,12 @@ func (j *job) checkPreconditions(view *View) *earlyEnd {
 		}
 	}
 
-	if j.SetupError != "" {
-		return failBecause(j.SetupError)
+	hasResult := func(id string) bool { return view.step(id).State == stateCompleted }
+	if j.IsFinal && len(j.Optional) > 0 && !slices.ContainsFunc(j.Needs(), hasResult) {
+		if slices.ContainsFunc(j.Optional, func(id string) bool { return view.step(id).IsMissing() }) {
+			return &earlyEnd{state: timeline.Blocked, note: "None of the steps that it puts together completed"}
+		}
+		return skipBecause("It has no results to put together")
 	}
 
 	return nil

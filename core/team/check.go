@@ -35,7 +35,7 @@ func (p *Plan) Check(roster Roster) error {
 	if err := limit.CheckTeam(len(roster), len(p.Steps)); err != nil {
 		return err
 	}
-	if len(p.Steps) == 0 {
+	if len(p.Steps) == 0 && !p.mayBeEmpty {
 		return noMatchingSkillFault(roster)
 	}
 
@@ -56,6 +56,12 @@ func (p *Plan) Check(roster Roster) error {
 
 	problems = append(problems, p.checkMasks()...)
 	problems = append(problems, p.withInputIndex().checkInput(roster)...)
+
+	return cannotRun(problems)
+}
+
+// cannotRun returns the fault for a plan's problems, or nil if it has none.
+func cannotRun(problems []string) error {
 	if len(problems) == 0 {
 		return nil
 	}

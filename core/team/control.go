@@ -161,7 +161,7 @@ func (r *Run) observe() {
 	r.refreshStaleSteps()
 
 	r.mu.Lock()
-	state := r.tracker.tally.state(r.record.Canceled)
+	state := r.record.stateOf(r.tracker.tally)
 	hasWork := r.control.isWanted && (IsUnfinished(state) || state != r.record.State)
 	r.mu.Unlock()
 

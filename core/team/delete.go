@@ -4,11 +4,37 @@ import (
 	"errors"
 	"slices"
 
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
 )
 
-// Delete removes a team's run with its steps' runs. Their agents are not told.
+// Delete removes a conversation's last turn with its steps' runs. Their agents are not told.
+// An earlier turn goes only with its conversation, since the later ones keep its results.
 func (m *Manager) Delete(id string) error {
+	turn, found, err := m.records.summary(id)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return m.deleteTurn(id)
+	}
+
+	if err := m.records.checkIsLast(turn); err != nil {
+		return fault.New(fault.Usage, "Later turns build on this one").WithHint("Delete the whole conversation.")
+	}
+	if err := m.deleteTurn(id); err != nil {
+		return err
+	}
+
+	turns := m.Turns(turn.Conversation)
+	if len(turns) < 2 {
+		return m.records.forgetLastTurn(turn.Conversation)
+	}
+	return kv.Save(m.records, lastTurnKey(turn.Conversation), turns[len(turns)-1].ID)
+}
+
+func (m *Manager) deleteTurn(id string) error {
 	release, isClaimed := m.claim(id)
 	if !isClaimed {
 		return errElsewhere

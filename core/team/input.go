@@ -117,11 +117,18 @@ func (p *Plan) inputFor(step *Step, roster Roster) *jsondoc.Value {
 		}
 	}
 
-	for _, m := range step.Input.Members() {
-		values = values.With(m.Key, m.Value)
-	}
+	return overlay(values, step.Input.Value)
+}
 
-	return values
+// ownFields names those of a step's values that were given for it alone.
+func (p *Plan) ownFields(step *Step, values *jsondoc.Value) []string {
+	var own []string
+	for _, name := range values.Keys() {
+		if key, _ := p.valueFor(step, name); normalize(key) != normalize(name) || step.fills(name) {
+			own = append(own, name)
+		}
+	}
+	return own
 }
 
 // refusal says why a value cannot fill a field of a skill's input. It is empty if the value can.

@@ -6,16 +6,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"weak"
-
-	"github.com/google/uuid"
 
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/base/secret"
-	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -29,6 +27,12 @@ type Manager struct {
 	goroutines sync.WaitGroup
 	// unsubscribe stops following the changes to the steps' runs.
 	unsubscribe func()
+
+	// started is when the manager was made, and closing is closed with it.
+	started time.Time
+	closing chan struct{}
+	// continuing has the ids of the conversations that are being given a turn.
+	continuing sync.Map
 
 	mu     sync.Mutex
 	closed bool
@@ -50,6 +54,8 @@ func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
 		records:    recordStore{Bucket: bucket},
 		events:     runs.Client().Events,
 		clock:      runs.Client().Clock,
+		started:    runs.Client().Clock.Now(),
+		closing:    make(chan struct{}),
 		loaded:     map[string]weak.Pointer[Run]{},
 		unfinished: map[string]*Run{},
 		elsewhere:  map[string]bool{},
@@ -94,7 +100,10 @@ func (m *Manager) Close() {
 	m.unsubscribe()
 
 	m.mu.Lock()
-	m.closed = true
+	if !m.closed {
+		m.closed = true
+		close(m.closing)
+	}
 	m.mu.Unlock()
 
 	m.goroutines.Wait()
@@ -131,72 +140,6 @@ func (m *Manager) onRunChanged(changed run.Changed) {
 		}
 	})
 }
-
-// Order is a plan to carry out, with the team that is to do it.
-type Order struct {
-	TeamID string
-	Team   string
-	// Plan is as it was written, and gets the values of its variables from the Environment.
-	Plan
-	Environment Environment
-	Roster      Roster
-	// Metadata is JSON to send with every message, or empty.
-	Metadata string
-	// Trace is set for a request that the team is serving. Otherwise the run heads a new trace.
-	Trace tracecontext.Sender
-}
-
-// Start checks a plan, and carries it out in the background. It may compile and validate schemas.
-func (m *Manager) Start(order Order) (*Run, error) {
-	began := m.clock.Now()
-	writtenRequest := order.Request
-
-	var err error
-	order.Plan, err = order.Environment.expand(order.Plan, order.Roster)
-	if err != nil {
-		return nil, err
-	}
-	if err := order.Check(order.Roster); err != nil {
-		return nil, secret.Mask(nil).With(order.secrets...).Error(err)
-	}
-
-	rec := record{Summary: Summary{
-		ID:          newID(),
-		TeamID:      order.TeamID,
-		Team:        order.Team,
-		Request:     order.Request,
-		Started:     began.Add(-order.PlanningTime),
-		Environment: order.Environment.Name,
-	}}
-	if writtenRequest != order.Request {
-		rec.WrittenRequest = writtenRequest
-	}
-
-	rec.Trace = cmp.Or(order.Trace, tracecontext.NewSender(cmp.Or(order.Team, "Team")))
-
-	plan := order.withInputIndex()
-
-	var jobValues []*jsondoc.Value
-	steps, _ := sortByDependency(order.Steps)
-	for _, step := range steps {
-		j, values := newJob(plan, step, order.Roster)
-		rec.Jobs = append(rec.Jobs, j)
-		jobValues = append(jobValues, values)
-	}
-	rec.mask(passwordsOf(rec.Jobs, jobValues, order.Roster), order.secrets)
-	rec.Planned = m.clock.Since(rec.Started)
-
-	r := m.newRun(rec)
-	r.plan = plan
-	r.values = jobValues
-	r.metadata = order.Metadata
-	r.control.release, _ = m.claim(rec.ID) // No other process knows the id.
-
-	return m.activate(r), nil
-}
-
-// newID returns an id that sorts after all earlier ones.
-func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
 func (m *Manager) newRun(rec record) *Run {
 	count := len(rec.Jobs)
@@ -336,13 +279,18 @@ func (m *Manager) List(limit int, teamID string) []Summary {
 
 	var runs []Summary
 	for i := len(m.summaries) - 1; i >= 0 && len(runs) < limit; i-- {
-		summary := m.summaries[i]
-		if m.abandoned[summary.ID] {
-			summary.State = timeline.Interrupted
-		}
-		if teamID == "" || summary.TeamID == teamID {
+		if summary := m.shownLocked(i); teamID == "" || summary.TeamID == teamID {
 			runs = append(runs, summary)
 		}
 	}
 	return runs
+}
+
+// shownLocked returns the summary at an index as it is to be listed.
+func (m *Manager) shownLocked(index int) Summary {
+	summary := m.summaries[index]
+	if m.abandoned[summary.ID] {
+		summary.State = timeline.Interrupted
+	}
+	return summary
 }

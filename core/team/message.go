@@ -21,8 +21,12 @@ var errPasswordAsText = errors.New(
 
 // content is what a job's message is made from.
 type content struct {
-	text   string
-	values *jsondoc.Value
+	text string
+	// request fills a field in which the skill is told what to do.
+	request string
+	// isTextOnly is set if the member has its values in its context.
+	isTextOnly bool
+	values     *jsondoc.Value
 	// secrets are in the text or the values. The member's own schema may not mark them.
 	secrets  []string
 	metadata string
@@ -34,9 +38,17 @@ func (c *content) take(j *job, view *View) error {
 		reference := j.Take[name]
 		from := view.step(reference.StepID())
 
+		isOptional := slices.Contains(j.Optional, from.ID)
+		if isOptional && from.State != stateCompleted && reference.pointer() != statePointer {
+			continue
+		}
+
 		value, secrets, err := reference.resolve(from)
 		if err != nil {
 			return err
+		}
+		if value == nil && isOptional {
+			continue
 		}
 		if value == nil {
 			wanted := cmp.Or(reference.pointer(), "content")
@@ -67,6 +79,7 @@ func (j *job) newRequest(text string, c content) request.Request {
 	r := request.Text(text)
 	r.Skill = cmp.Or(j.Setup.SkillID, j.Setup.Skill)
 	r.Delivery = j.Setup.Delivery
+	r.ContextID = j.Context
 	r.Metadata = c.metadata
 	r.Secrets = c.secrets
 	r.AllowMasks = true // The team knows which of its values are masked copies, and never sends those.
@@ -80,8 +93,11 @@ func (j *job) prepare(c content) (request.Prepared, error) {
 	input := j.input()
 	fields := fieldsOf(input)
 	to := request.RecipientOf(j.Setup, input)
+	if c.isTextOnly {
+		return request.Prepare(to, j.newRequest(c.text, c))
+	}
 
-	if data := withDefaults(c.values, fields, c.text); input != nil && data.Len() > 0 {
+	if data := withDefaults(c.values, fields, c.request); input != nil && data.Len() > 0 {
 		withData := j.newRequest(c.text, c)
 		withData.Parts = append(withData.Parts, request.DataPart(withTags(data, input)))
 

@@ -140,7 +140,7 @@ func (r *Run) reloadRecord() error {
 	if err != nil {
 		return err
 	}
-	stored.mask(nil, nil)
+	stored.maskStored()
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -151,11 +151,15 @@ func (r *Run) reloadRecord() error {
 
 	r.record.State = stored.State
 	r.record.Canceled = stored.Canceled
+	r.record.NeedsReview = stored.NeedsReview
+	r.record.Settled = stored.Settled
+	r.record.FitsNobody = stored.FitsNobody
+	r.record.Unclaimed = stored.Unclaimed
 	r.saved = stored.standing()
 
 	for i, j := range stored.Jobs {
 		current := &r.record.Jobs[i]
-		if j.asStored() == current.asStored() {
+		if j.standsLike(&current.attempt) {
 			continue
 		}
 
@@ -165,16 +169,15 @@ func (r *Run) reloadRecord() error {
 
 		j.unmasked = current.unmasked
 		*current = j
+		r.version++
 		r.stale.add(i)
 	}
 
 	return nil
 }
 
-// asStored returns the attempt without what is only in memory.
-func (a attempt) asStored() attempt {
-	a.unmaskedAnswer = ""
-	a.answerIsTrue = false
-
-	return a
+// standsLike reports whether two copies of a job's attempt have come equally far.
+func (a *attempt) standsLike(other *attempt) bool {
+	return a.Number == other.Number && a.Begun == other.Begun && a.FollowedUp == other.FollowedUp &&
+		a.Outcome == other.Outcome && a.Held == other.Held && a.Reviewed == other.Reviewed
 }

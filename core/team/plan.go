@@ -20,6 +20,15 @@ type Plan struct {
 	// AllowMasks is set if text that looks like a mask is known to be the true text.
 	AllowMasks bool
 
+	// Finally is the team's.
+	Finally []string
+
+	// isFromCards is set if the steps were picked from the cards.
+	isFromCards bool
+	// mayBeEmpty is set if a request that fits nobody is to be a run with no steps, rather than an error.
+	mayBeEmpty bool
+	// passwords are those that the conversation has been given.
+	passwords []string
 	// secrets are the values of the secret variables that have been put in. They may go to approvedOrigins.
 	secrets         []string
 	approvedOrigins []string
@@ -57,12 +66,18 @@ const (
 
 // DraftPlan plans a request. It uses the team's own steps if it has any, and otherwise picks skills from the cards.
 func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
+	return draftPlan(t, roster, request, input, nil)
+}
+
+// draftPlan is DraftPlan with the members that the user has chosen, if any, in place of those that the cards would pick.
+func draftPlan(t Team, roster Roster, request string, input *jsondoc.Value, chosen []string) Plan {
 	began := time.Now()
 
 	plan := Plan{
 		Request: strings.TrimSpace(request),
 		Input:   input,
 		Steps:   slices.Clone(t.Steps),
+		Finally: t.Finally,
 	}
 
 	for i := range plan.Steps {
@@ -72,18 +87,43 @@ func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan
 	}
 
 	if len(t.Steps) == 0 {
-		plan.addStepsFromCards(request, roster)
+		plan.isFromCards = true
+		plan.addStepsFromCards(t, roster, chosen)
 		AssignStepIDs(plan.Steps)
-		plan.withInputIndex().linkResultsToInputs(roster)
+		plan.withInputIndex().linkResultsToInputs(roster, anyStep, anyStep)
+		plan.planFinalSteps(t, roster, anyStep)
 	}
 
 	plan.PlanningTime = time.Since(began)
 	return plan
 }
 
-// addStepsFromCards adds a step for each skill that matches the request.
-func (p *Plan) addStepsFromCards(request string, roster Roster) {
-	for _, pick := range route.PickSkills(request, roster.Cards()) {
+func anyStep(*Step) bool { return true }
+
+// addStepsFromCards adds a step for each skill that matches the request, and for the team's fallback if that is due.
+func (p *Plan) addStepsFromCards(t Team, roster Roster, chosen []string) {
+	if len(chosen) > 0 {
+		p.addMembers(chosen, chosenReason, roster, nil)
+		return
+	}
+
+	reading := route.Read(p.Request, roster.Cards())
+	isFallback := func(member int) bool { return roster.isAmong(&roster[member], t.Fallback) }
+	picks := withoutBystanders(reading.Picks, isFallback)
+
+	// A member that only puts results together needs others to give some.
+	isWorker := func(pick route.Pick) bool { return !t.isFinal(&roster[pick.Member], roster) }
+	if len(t.Fallback) > 0 && (reading.OnlyAdds || !slices.ContainsFunc(picks, isWorker)) {
+		picks = slices.DeleteFunc(picks, func(pick route.Pick) bool { return slices.Contains(reading.Unwanted, pick.Member) })
+
+		isSpokenOf := func(member *Specialist) bool {
+			return slices.ContainsFunc(picks, func(pick route.Pick) bool { return &roster[pick.Member] == member }) ||
+				slices.ContainsFunc(reading.Unwanted, func(i int) bool { return &roster[i] == member })
+		}
+		p.addMembers(t.Fallback, fallbackReason, roster, isSpokenOf)
+	}
+
+	for _, pick := range picks {
 		p.Steps = append(p.Steps, Step{
 			Agent:  roster[pick.Member].Name,
 			Skill:  pick.Skill.ID,
@@ -97,9 +137,25 @@ func (p *Plan) addStepsFromCards(request string, roster Roster) {
 
 	// A member with no card may have been needed, so it gets a step that the answer will list as missing.
 	for _, s := range roster {
-		if s.Card == nil {
+		if s.Card == nil && !slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Agent == s.Name }) {
 			p.Steps = append(p.Steps, Step{Agent: s.Name, Reason: missingCardReason})
 		}
+	}
+}
+
+// addMembers adds a step for each of some members, except those that a test, if there is one, leaves out.
+func (p *Plan) addMembers(names []string, reason string, roster Roster, isLeftOut func(*Specialist) bool) {
+	for _, name := range names {
+		s := roster.findNamed(name)
+		if s == nil || (isLeftOut != nil && isLeftOut(s)) {
+			continue
+		}
+
+		step := Step{Agent: s.Name, Reason: missingCardReason}
+		if s.Card != nil {
+			step.Skill, step.Reason = s.skillLike(p.Request), reason
+		}
+		p.Steps = append(p.Steps, step)
 	}
 }
 
@@ -110,23 +166,25 @@ type producer struct {
 	field string
 }
 
-// findProducers returns the first step that produces each field, by the field's normalized name.
+// findProducers returns the first step that produces each field, by the field's shared name.
 // A step does not produce a field that it only echoes from its own input.
-func (p *Plan) findProducers(roster Roster) map[string]producer {
+func (p *Plan) findProducers(roster Roster, isSource func(*Step) bool) map[string]producer {
 	producers := map[string]producer{}
 
 	// This goes backwards, so that an earlier step overwrites a later one.
 	for i := len(p.Steps) - 1; i >= 0; i-- {
 		step := &p.Steps[i]
 		output := roster.outputOf(step)
-		if output == nil {
+		if output == nil || !isSource(step) {
 			continue
 		}
 
 		inputFields := writableFieldsOf(roster.inputOf(step))
 		for _, f := range fieldsOf(output) {
-			if _, isEchoed := findField(inputFields, f.Name); !isEchoed {
-				producers[normalize(f.Name)] = producer{stepIndex: i, field: f.Name}
+			name := f.sharedName()
+			isEchoed := slices.ContainsFunc(inputFields, func(own field) bool { return own.sharedName() == name })
+			if !isEchoed {
+				producers[name] = producer{stepIndex: i, field: f.Name}
 			}
 		}
 	}
@@ -135,23 +193,35 @@ func (p *Plan) findProducers(roster Roster) map[string]producer {
 }
 
 // linkResultsToInputs makes a step take a required field that has no value from another step's result,
-// unless that would make a cycle.
-func (p *Plan) linkResultsToInputs(roster Roster) {
-	producers := p.findProducers(roster)
+// unless that would make a cycle. It links only the steps that are new, and only to those that are present.
+func (p *Plan) linkResultsToInputs(roster Roster, isNew, isPresent func(*Step) bool) {
+	if !slices.ContainsFunc(p.Steps, func(step Step) bool { return isNew(&step) }) {
+		return
+	}
+
+	producers := p.findProducers(roster, isPresent)
 	if len(producers) == 0 {
 		return
 	}
 
-	dependencies := make([][]int, len(p.Steps))
+	dependencies := dependencyIndexes(len(p.Steps), func(i int) *Step { return &p.Steps[i] })
 	isNeeded := make([]bool, len(p.Steps))
+	for _, needed := range slices.Concat(dependencies...) {
+		isNeeded[needed] = true
+	}
+
 	wouldCycle := func(step, needed int) bool {
 		return step == needed || (isNeeded[step] && dependsOn(dependencies, needed, step))
 	}
 
 	for i := range p.Steps {
 		step := &p.Steps[i]
+		if !isNew(step) {
+			continue
+		}
+
 		for _, f := range fieldsOf(roster.inputOf(step)) {
-			from, isProduced := producers[normalize(f.Name)]
+			from, isProduced := producers[f.sharedName()]
 			if !isProduced || !p.lacksValue(step, f) || wouldCycle(i, from.stepIndex) {
 				continue
 			}

@@ -1,6 +1,7 @@
 package team
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ const (
 	stateCompleted     = timeline.State(protocol.Completed)
 	stateFailed        = timeline.State(protocol.Failed)
 	stateCanceled      = timeline.State(protocol.Canceled)
+	stateRejected      = timeline.State(protocol.Rejected)
 	stateWorking       = timeline.State(protocol.Working)
 	stateInputRequired = timeline.State(protocol.InputRequired)
 )
@@ -46,6 +48,23 @@ type Progress struct {
 	// Version changes whenever the step's run does.
 	Version int
 
+	Role Role
+	// Words are those of the follow-up that chose the step, if any did.
+	Words []string
+	// KeptFrom is the turn whose result the step keeps, or 0. Run is then that turn's.
+	KeptFrom int
+	// Declined is set if it keeps its result because its member rejected the follow-up. Note says why.
+	Declined bool
+	// ChangedFields are the fields of its input for whose new values it ran again.
+	ChangedFields []string
+	// Unchanged is set if it ran, and gave the same result as before.
+	Unchanged bool
+	// IsFinal is set if its member is listed under finally.
+	IsFinal bool
+
+	hasJustLeft bool
+	// sources counts the results that a final step has to work with.
+	sources        int
 	unmaskedAnswer string
 	answerIsTrue   bool
 	// earlier is the time that the attempts before this one took, with the waits for their retries.
@@ -82,7 +101,7 @@ func (p *Progress) isReady() bool { return !p.Begun && p.State == timeline.Sendi
 
 // isBlockedBy reports whether the step cannot begin because of how one that it needs has ended.
 func (p *Progress) isBlockedBy(earlier *Progress) bool {
-	if !earlier.IsMissing() {
+	if !earlier.IsMissing() || slices.Contains(p.Optional, earlier.ID) {
 		return false
 	}
 
@@ -156,8 +175,9 @@ func (p *Progress) setStateFromRun(teamStarted time.Time) {
 	}
 }
 
-// setStateFromDependencies sets the state of a step that has not begun. One that is ready counts as sending.
-func (p *Progress) setStateFromDependencies(steps []Progress) {
+// setStateFromDependencies sets the state of a step that has not begun. One that is ready counts as sending,
+// unless it is held for a review.
+func (p *Progress) setStateFromDependencies(steps []Progress, isHeld bool) {
 	var unfinished []string
 	for _, i := range p.DependsOn {
 		earlier := &steps[i]
@@ -178,4 +198,8 @@ func (p *Progress) setStateFromDependencies(steps []Progress) {
 	}
 
 	p.State = timeline.Sending
+	if isHeld {
+		p.State = timeline.Queued
+		p.Note = "Waiting to see what the others change"
+	}
 }

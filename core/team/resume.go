@@ -76,7 +76,7 @@ func (m *Manager) load(id string, isClaimed bool) (*Run, error) {
 		return nil, errNoSuchRun
 	}
 
-	rec.mask(nil, nil)
+	rec.maskStored()
 	r := m.newRun(rec)
 	r.saved = rec.standing()
 
@@ -182,7 +182,28 @@ func (r *Run) openChildren(mayResume bool) error {
 		r.setChild(index, link, child)
 	}
 
+	r.openEarlierResults()
 	return nil
+}
+
+// openEarlierResults opens the runs of the results that the steps had before. One that is gone shows in its step.
+func (r *Run) openEarlierResults() {
+	for index := range r.children {
+		j, _ := r.copyJob(index)
+		if j.Earlier == nil || j.Earlier.Run == 0 {
+			continue
+		}
+
+		earlier, err := r.manager.runs.Open(j.Earlier.Run)
+		if err != nil {
+			earlier = nil
+		}
+
+		r.mu.Lock()
+		r.children[index].earlier = earlier
+		r.stale.add(index)
+		r.mu.Unlock()
+	}
 }
 
 func (r *Run) setChild(index int, link run.TeamLink, child *run.Run) {

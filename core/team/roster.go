@@ -40,7 +40,10 @@ type rosterIndex struct {
 	byNormalizedName map[string]*Specialist
 	fetchFailures    []string
 	// inputKeys is computed on first use, because it loads every schema of every card.
-	inputKeys func() map[string]bool
+	inputKeys   func() map[string]bool
+	sharedNames func() map[string]string
+	// byAddress has the specialists by their stored addresses.
+	byAddress func() map[string]*Specialist
 }
 
 func newRosterIndex(r Roster) *rosterIndex {
@@ -48,6 +51,8 @@ func newRosterIndex(r Roster) *rosterIndex {
 		byName:           map[string]*Specialist{},
 		byNormalizedName: map[string]*Specialist{},
 		inputKeys:        sync.OnceValue(r.inputKeys),
+		sharedNames:      sync.OnceValue(r.sharedNames),
+		byAddress:        sync.OnceValue(r.byAddress),
 	}
 
 	for i := range slices.Backward(r) { // The first of two that are alike wins.
@@ -62,6 +67,14 @@ func newRosterIndex(r Roster) *rosterIndex {
 	}
 
 	return index
+}
+
+func (r Roster) byAddress() map[string]*Specialist {
+	byAddress := map[string]*Specialist{}
+	for i := range slices.Backward(r) {
+		byAddress[r[i].storedAddress()] = &r[i]
+	}
+	return byAddress
 }
 
 func (r Roster) index() *rosterIndex {

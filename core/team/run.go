@@ -39,6 +39,10 @@ type Run struct {
 	stale stepQueue
 	// unsaved holds the jobs that have changed since they were stored.
 	unsaved stepQueue
+	// isSettledUnsaved is set if the settled values have changed since they were stored.
+	isSettledUnsaved bool
+	// version changes whenever a job does.
+	version int
 	// saved is the standing that is stored. It is empty until the record is.
 	saved     standing
 	saveFault *fault.Fault
@@ -62,9 +66,11 @@ type Run struct {
 type childRuns struct {
 	main     *run.Run
 	followUp *run.Run
+	// earlier has the job's earlier result.
+	earlier *run.Run
 }
 
-// all returns the runs that are not nil.
+// all returns the runs of the attempt that are not nil.
 func (c childRuns) all() []*run.Run {
 	runs := make([]*run.Run, 0, 2)
 	if c.main != nil {
@@ -119,6 +125,7 @@ func (r *Run) change(edit func()) {
 
 // markChanged has the next advance store a job, and look at its step again. The caller holds the lock.
 func (r *Run) markChanged(index int) {
+	r.version++
 	r.unsaved.add(index)
 	r.stale.add(index)
 }
@@ -136,6 +143,7 @@ func (r *Run) revisit(stepID string) {
 // endStep gives a step its outcome. The caller holds the lock.
 func (r *Run) endStep(index int, outcome timeline.State, note string) {
 	j := &r.record.Jobs[index]
+	j.Held = false
 	j.Outcome = outcome
 	j.Note = note
 	j.End = r.elapsed()
@@ -145,22 +153,24 @@ func (r *Run) endStep(index int, outcome timeline.State, note string) {
 
 // Answer answers a step that asks the user. An agent's question is answered on the step's own run instead.
 func (r *Run) Answer(stepID, text string) {
-	r.commandSoon(func() {
-		index, exists := r.record.indexByID[stepID]
-		if !exists {
-			return
-		}
+	r.commandSoon(func() { r.answerLocked(stepID, text) })
+}
 
-		step := r.progressLocked(index)
-		if step.NeedsInput() && step.Run == nil {
-			j := &r.record.Jobs[index]
-			j.Answer = secret.Mask(nil).Text(text)
-			j.unmaskedAnswer = text
-			j.answerIsTrue = true
+func (r *Run) answerLocked(stepID, text string) {
+	index, exists := r.record.indexByID[stepID]
+	if !exists {
+		return
+	}
 
-			r.endStep(index, stateCompleted, "")
-		}
-	})
+	step := r.progressLocked(index)
+	if step.NeedsInput() && step.Run == nil {
+		j := &r.record.Jobs[index]
+		j.Answer = secret.Mask(nil).With(j.unmasked.secrets...).Text(text)
+		j.unmaskedAnswer = text
+		j.answerIsTrue = true
+
+		r.endStep(index, stateCompleted, "")
+	}
 }
 
 // Cancel cancels the task of every step that has one, and starts no more steps.

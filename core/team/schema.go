@@ -23,6 +23,8 @@ func describeKeys() *jsondoc.Value {
 		"description": "What the team is for.",
 		"request":     "What the team is asked, unless the user types another request.",
 		"members":     "The team's agents, each as an address or as a name and an agent.",
+		"fallback":    "The names of the members that take a first request which matches no card.",
+		"finally":     "The name of a member that runs last, and takes the fields of its input from the others' results.",
 		"steps":       "The plan for every request. Without steps, each plan comes from the members' cards.",
 
 		"members/name":  "How steps refer to the member. The default is the name on its card.",
@@ -36,6 +38,7 @@ func describeKeys() *jsondoc.Value {
 		"text":        "What is sent in place of the request's text.",
 		"input":       "Fields that are added to the team's input.",
 		"after":       "The ids of the steps that must end first.",
+		"optional":    "The ids of steps that must end first, but that this one can do without if they give no result.",
 		"take":        "Fills each field from an earlier result, as in city: flights/arrival/city.",
 		"when":        "Runs the step only if this holds, as in runbook/solved == false.",
 		"delivery":    "How the answer arrives.",

@@ -19,12 +19,20 @@ var errOnlyMaskedCopy = errors.New(
 
 // unmaskedTexts are the true forms of a job's texts. After a restart they are the stored copies.
 type unmaskedTexts struct {
-	// message is the step's question, its own text or the team's request.
-	message  string
+	// request is the turn's.
+	request  string
+	ask      string
+	text     string
+	said     string
 	followUp string
 	// secrets are what the masked copies hide.
 	secrets []string
+	// isMaskedCopy is set if the job's own texts and values were read from the store, in this turn or an earlier one.
+	isMaskedCopy bool
 }
+
+// mask returns the mask for all the secrets that the plan is known to have.
+func (p *Plan) mask() secret.Mask { return secret.Mask(nil).With(p.passwords...).With(p.secrets...) }
 
 // mask replaces the record's texts with masked copies, and gives each job the true ones.
 // The values of secret variables are masked in all that any step sends and receives.
@@ -34,18 +42,44 @@ func (r *record) mask(passwords, variables []string) {
 	r.Request = mask.Text(request)
 	r.WrittenRequest = mask.Text(r.WrittenRequest)
 
+	hiddenInRequest := secret.Hidden(request, r.Request)
+	if r.Turn > 1 { // A member may repeat a password that it was given in an earlier turn.
+		hiddenInRequest = append(hiddenInRequest, passwords...)
+	}
+
 	for i := range r.Jobs {
 		j := &r.Jobs[i]
-		j.unmasked = unmaskedTexts{message: cmp.Or(j.Ask, j.Text, request), followUp: j.FollowUp}
+		j.unmasked = unmaskedTexts{
+			request:      request,
+			ask:          j.Ask,
+			text:         j.Text,
+			said:         j.Said,
+			followUp:     j.FollowUp,
+			isMaskedCopy: j.unmasked.isMaskedCopy,
+		}
 		j.unmaskedAnswer = j.Answer
 
 		j.Ask = mask.Text(j.Ask)
 		j.Text = mask.Text(j.Text)
+		j.Said = mask.Text(j.Said)
 		j.FollowUp = mask.Text(j.FollowUp)
 		j.Answer = mask.Text(j.Answer)
 		j.StoredValues = mask.Value(j.StoredValues)
 
-		j.unmasked.secrets = append(secret.Hidden(j.unmasked.message, cmp.Or(j.Ask, j.Text, r.Request)), variables...)
+		j.unmasked.secrets = slices.Concat(
+			hiddenInRequest,
+			secret.Hidden(cmp.Or(j.unmasked.ask, j.unmasked.text), cmp.Or(j.Ask, j.Text)),
+			secret.Hidden(j.unmasked.said, j.Said),
+			variables,
+		)
+	}
+}
+
+// maskStored is mask for a record that has been read, and may have been stored under older masking rules.
+func (r *record) maskStored() {
+	r.mask(nil, nil)
+	for i := range r.Jobs {
+		r.Jobs[i].unmasked.isMaskedCopy = true
 	}
 }
 
@@ -59,6 +93,16 @@ func passwordsOf(jobs []job, values []*jsondoc.Value, roster Roster) []string {
 	}
 
 	return passwords
+}
+
+// withoutMasked returns those of some stored values that hide no secret.
+func withoutMasked(values *jsondoc.Value) *jsondoc.Value {
+	for _, m := range values.Members() {
+		if secret.IsMasked(m.Value.String()) {
+			values = values.With(m.Key, nil)
+		}
+	}
+	return values
 }
 
 // checkMasks finds a plan that was saved with its secrets masked.

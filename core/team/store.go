@@ -24,8 +24,9 @@ func changeKey(runID, name string) string { return runID + changeSeparator + nam
 
 // standing is all that changes in a record, besides its jobs.
 type standing struct {
-	State    timeline.State `json:"runState"`
-	Canceled bool           `json:"canceled,omitempty"`
+	State       timeline.State `json:"runState"`
+	Canceled    bool           `json:"canceled,omitempty"`
+	NeedsReview bool           `json:"needsReview,omitempty"`
 }
 
 // changes are what is written after one advance of a run.
@@ -33,8 +34,10 @@ type changes struct {
 	standing standing
 	// jobs holds those that differ from the stored ones, by their indexes.
 	jobs map[int]job
-	// whole is nil unless the run has just started or finished.
+	// whole is nil unless the run has just started or finished, or its settled values have changed.
 	whole *record
+	// isNewTurn is set in the first changes of a follow-up.
+	isNewTurn bool
 }
 
 // summaries returns those of all the runs, in the order of their ids.
@@ -74,6 +77,7 @@ func (s recordStore) summary(id string) (_ Summary, found bool, err error) {
 		summary.State = current.State
 	}
 
+	summary.fillIn()
 	return summary, found, err
 }
 
@@ -95,6 +99,7 @@ func (s recordStore) load(id string) (record, error) {
 		}
 	}
 
+	rec.fillIn()
 	return rec, nil
 }
 
@@ -107,6 +112,7 @@ func (s recordStore) applyChange(rec *record, key string) error {
 		if found {
 			rec.State = current.State
 			rec.Canceled = current.Canceled
+			rec.NeedsReview = current.NeedsReview
 		}
 		return err
 	}
@@ -144,6 +150,12 @@ func (s recordStore) save(id string, c changes) error {
 		}
 	}
 
+	if c.isNewTurn {
+		if err := kv.Save(batch, lastTurnKey(c.whole.Conversation), id); err != nil {
+			return err
+		}
+	}
+
 	if err := batch.Commit(); err != nil || IsUnfinished(c.standing.State) {
 		return err
 	}
@@ -164,3 +176,29 @@ func (s recordStore) deleteChanges(id string, otherKeys ...string) error {
 
 // remove deletes a run's record with its changes.
 func (s recordStore) remove(id string) error { return s.deleteChanges(id, id) }
+
+// lastTurnKey is where the id of a conversation's last turn is, once it has more than one. With it, a process knows
+// of another's turn before it has been told.
+func lastTurnKey(conversationID string) string { return "last" + changeSeparator + conversationID }
+
+// checkIsLast returns an error if a turn is followed by another.
+func (s recordStore) checkIsLast(turn Summary) error {
+	if s.Bucket == nil {
+		return nil
+	}
+
+	last, hasFollowUps, err := kv.Load[string](s, lastTurnKey(turn.Conversation))
+	if err != nil {
+		return err
+	}
+	if hasFollowUps && last != turn.ID {
+		return errNotLastTurn
+	}
+
+	return nil
+}
+
+// forgetLastTurn is for a conversation whose last turn has been deleted.
+func (s recordStore) forgetLastTurn(conversationID string) error {
+	return s.Delete(lastTurnKey(conversationID))
+}

@@ -16,6 +16,10 @@ type Team struct {
 	// Request is what the team is asked unless the user types another.
 	Request string   `yaml:"request"`
 	Members []Member `yaml:"members"`
+	// Fallback names the members that take a first request which matches no card.
+	Fallback MemberNames `yaml:"fallback"`
+	// Finally names the members that put the others' results together.
+	Finally MemberNames `yaml:"finally"`
 	// Steps, if there are any, are the plan for every request. Otherwise each plan comes from the cards.
 	Steps []Step `yaml:"steps"`
 }
@@ -43,6 +47,8 @@ type Step struct {
 	// Input adds to the team's input.
 	Input yamldoc.Data `json:"-" yaml:"input"`
 	After StepIDs      `json:"after,omitempty" yaml:"after"`
+	// Optional is like After, but the step goes ahead without those that give no result.
+	Optional StepIDs `json:"optional,omitempty" yaml:"optional"`
 	// Take fills fields of the input from earlier results.
 	Take     map[string]Reference `json:"take,omitempty" yaml:"take"`
 	When     string               `json:"when,omitempty" yaml:"when"`
@@ -56,7 +62,7 @@ type Step struct {
 
 // Needs returns the ids of the steps that must end before this one starts.
 func (s *Step) Needs() []string {
-	needs := slices.Clone(s.After)
+	needs := slices.Concat(s.After, s.Optional)
 	for _, reference := range s.Take {
 		needs = append(needs, reference.StepID())
 	}

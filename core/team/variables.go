@@ -43,9 +43,13 @@ func (e Environment) Check(p Plan, roster Roster) error {
 // DraftPlan is the function of that name, but picks skills by the values of the request's variables.
 // If one has no value, checking the plan says so.
 func (e Environment) DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
+	return e.draftPlan(t, roster, request, input, nil)
+}
+
+func (e Environment) draftPlan(t Team, roster Roster, request string, input *jsondoc.Value, chosen []string) Plan {
 	preview, _ := e.Preview(Plan{Request: request})
 
-	plan := DraftPlan(t, roster, preview.Request, input)
+	plan := draftPlan(t, roster, preview.Request, input, chosen)
 	plan.Request = strings.TrimSpace(request)
 	return plan
 }
@@ -83,6 +87,26 @@ func (r *Run) SecretVariables() []string {
 func (p *Plan) mayGoTo(target client.Target) bool {
 	return len(p.secrets) == 0 || slices.Contains(p.approvedOrigins, target.Origin())
 }
+
+// inheritSecrets takes over those of the previous turn, whose plan may be nil, since its results may hold them.
+// They have been approved only for that turn's origins.
+func (p *Plan) inheritSecrets(previous *Plan) {
+	if previous == nil {
+		return
+	}
+
+	p.passwords = distinct(previous.passwords)
+	if len(previous.secrets) == 0 {
+		return
+	}
+
+	if slices.ContainsFunc(previous.secrets, func(s string) bool { return !slices.Contains(p.secrets, s) }) {
+		p.approvedOrigins = previous.approvedOrigins
+	}
+	p.secrets = distinct(slices.Concat(p.secrets, previous.secrets))
+}
+
+func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 // mapContent returns a copy of the plan with each text and input that may hold variables replaced.
 func (p *Plan) mapContent(text func(string) string, value func(*jsondoc.Value) *jsondoc.Value) Plan {

@@ -44,7 +44,7 @@ func TestARetryTakesNoSecretToAnotherOrigin(t *testing.T) {
 
 	r.Retry("inn", f.rosterWith(moved))
 	view := awaitIdle(t, r)
-	assertContains(t, view.Steps[0].Note, "Run the team again")
+	assertContains(t, view.Steps[0].Note, "Start a new one")
 	assertReceived(t, moved)
 
 	if kept := f.stored() + view.Markdown(); strings.Contains(kept, "monkey") {

@@ -14,6 +14,12 @@ type View struct {
 	PlanningTime time.Duration
 	Elapsed      time.Duration
 	Steps        []Progress
+	// FitsNobody is set if no card matched the request, or all who were asked rejected it. The steps then have the
+	// last answer, if there is one, and Members names those to choose from.
+	FitsNobody bool
+	Members    []string
+	// Unclaimed has the parts of the request that nobody took. It is empty until the run has finished.
+	Unclaimed []Unclaimed
 
 	indexByID map[string]int
 }
@@ -39,7 +45,15 @@ func (r *record) view(children []childRuns, at time.Duration) View {
 		}
 	}
 
-	v.State = counts.state(r.Canceled)
+	v.State = r.stateOf(counts)
+	if !IsUnfinished(v.State) {
+		v.Unclaimed = r.Unclaimed
+	}
+	if v.State == stateRejected {
+		v.FitsNobody = true
+		v.Members = r.Members
+	}
+
 	return v
 }
 
@@ -56,15 +70,24 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		Waited:    j.Waited,
 		DependsOn: r.dependencies[index],
 		earlier:   j.Worked + j.Waited,
+
+		Role:        j.Role,
+		Words:       j.Words,
+		IsFinal:     j.IsFinal,
+		hasJustLeft: j.HasJustLeft,
 	}
 
 	if step.Begun {
 		step.Run = children.main
 		step.FollowUpRun = children.followUp
 		step.Question = j.Question
+		step.ChangedFields = j.ChangedFields
 	}
 
 	switch {
+	case j.IsCarried && j.Outcome == stateCompleted && j.End <= at:
+		step.keep(j.Earlier, children.earlier)
+		step.End = j.End
 	case j.Outcome != "" && j.End <= at:
 		step.State = j.Outcome
 		step.Note = j.Note
@@ -77,8 +100,16 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		}
 	case step.Run != nil:
 		step.setStateFromRun(r.Started)
+		step.Unchanged = j.Unchanged && step.State == stateCompleted
+
+		// A rejection of new values is another matter, since the last result does not hold for those.
+		if step.State == stateRejected && j.Role == Asked && !j.HasHeard && j.Earlier != nil && j.Missed == nil {
+			step.keep(j.Earlier, children.earlier)
+			step.Declined = step.IsKept()
+		}
 	case !step.Begun:
-		step.setStateFromDependencies(steps)
+		isDecidedLater := j.Begun || j.Outcome != "" // As in a replay.
+		step.setStateFromDependencies(steps, j.Held || (isDecidedLater && (j.Role == StoodBy || j.IsFinal)))
 	case j.Ask != "":
 		step.State = stateInputRequired
 	default:
@@ -87,6 +118,14 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 
 	if j.Ask != "" && step.Begun {
 		step.Waited += step.End - step.Start
+	}
+
+	if j.IsFinal {
+		for _, i := range step.DependsOn {
+			if steps[i].State == stateCompleted {
+				step.sources++
+			}
+		}
 	}
 
 	return step

@@ -97,6 +97,8 @@ func (t Team) doc() *jsondoc.Value {
 		optionalText("description", t.Description),
 		optionalText("request", t.Request),
 		jsondoc.Pair("members", jsondoc.NewArray(members...)),
+		optionalNames("fallback", t.Fallback),
+		optionalNames("finally", t.Finally),
 	)
 	if steps != nil {
 		doc = doc.With("steps", jsondoc.NewArray(steps...))
@@ -140,4 +142,12 @@ func optionalText(key, text string) jsondoc.Member {
 		return jsondoc.Member{}
 	}
 	return jsondoc.Pair(key, jsondoc.NewString(text))
+}
+
+// optionalNames is optionalText for a list. One name is written as a text.
+func optionalNames(key string, names MemberNames) jsondoc.Member {
+	if len(names) <= 1 {
+		return optionalText(key, strings.Join(names, ""))
+	}
+	return jsondoc.Pair(key, jsondoc.NewStrings(names...))
 }

@@ -127,3 +127,22 @@ func (ids *StepIDs) UnmarshalYAML(decode func(any) error) error {
 
 // JSONSchema implements yamldoc.Shaper.
 func (StepIDs) JSONSchema(list *jsondoc.Value) *jsondoc.Value { return yamldoc.OrText(list) }
+
+// MemberNames is a list of members' names.
+type MemberNames []string
+
+// UnmarshalYAML accepts a list, or one name.
+func (names *MemberNames) UnmarshalYAML(decode func(any) error) error {
+	var name string
+	if err := decode(&name); err != nil {
+		return decode((*[]string)(names))
+	}
+
+	if name != "" {
+		*names = MemberNames{name}
+	}
+	return nil
+}
+
+// JSONSchema implements yamldoc.Shaper.
+func (MemberNames) JSONSchema(list *jsondoc.Value) *jsondoc.Value { return yamldoc.OrText(list) }

@@ -185,21 +185,73 @@ func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool)
 func (w *Workbench) StartTeam(
 	ctx context.Context, saved teamfiles.Saved, draft func(team.Roster) team.Plan,
 ) (*team.Run, error) {
-	before := w.Workspaces.Current()
-	environment := w.TeamEnvironment()
-	roster := w.LoadRoster(ctx, saved.Team)
-
-	// The members' addresses and the variables must be those of one environment.
-	now := w.Workspaces.Current()
-	if now.Name != before.Name || now.Workspace.Folder != before.Workspace.Folder {
-		return nil, fault.New(fault.Usage, "The environment changed as the team was starting").WithHint("Nothing was sent.")
+	environment, roster, err := w.musterTeam(ctx, saved.Team)
+	if err != nil {
+		return nil, err
 	}
+
+	plan := draft(roster)
+	plan.Finally = saved.Finally
 
 	return w.TeamRuns.Start(team.Order{
 		TeamID:      saved.ID,
 		Team:        saved.Name,
-		Plan:        draft(roster),
+		Plan:        plan,
 		Environment: environment,
 		Roster:      roster,
+		Outsiders:   w.outsidersOf(roster),
 	})
+}
+
+// TeamTurn is what the user says next to a team.
+type TeamTurn struct {
+	// Previous is the conversation's last turn, or nil to begin one.
+	Previous *team.Run
+	Text     string
+	// Input holds values for the members' input schemas. In a follow-up it has only those that the user has just set.
+	Input *jsondoc.Value
+	// Chosen names the members that are to be asked, whatever the text says.
+	Chosen []string
+}
+
+// ContinueTeam starts the next turn of a conversation with a saved team, or its first, and returns its run.
+// A request that fits nobody is a turn too. While a question is open, the turn answers it, and Previous is returned.
+func (w *Workbench) ContinueTeam(ctx context.Context, saved teamfiles.Saved, turn TeamTurn) (*team.Run, error) {
+	environment, roster, err := w.musterTeam(ctx, saved.Team)
+	if err != nil {
+		return nil, err
+	}
+
+	return w.TeamRuns.Converse(team.Turn{
+		TeamID:      saved.ID,
+		Team:        saved.Team,
+		Previous:    turn.Previous,
+		Text:        turn.Text,
+		Input:       turn.Input,
+		Chosen:      turn.Chosen,
+		Environment: environment,
+		Roster:      roster,
+		Outsiders:   w.outsidersOf(roster),
+	})
+}
+
+// musterTeam returns a team's roster, with the environment that gave the members their addresses.
+func (w *Workbench) musterTeam(ctx context.Context, t team.Team) (team.Environment, team.Roster, error) {
+	before := w.Workspaces.Current()
+	environment := w.TeamEnvironment()
+	roster := w.LoadRoster(ctx, t)
+
+	// The members' addresses and the variables must be those of one environment.
+	now := w.Workspaces.Current()
+	if now.Name != before.Name || now.Workspace.Folder != before.Workspace.Folder {
+		err := fault.New(fault.Usage, "The environment changed as the team was starting").WithHint("Nothing was sent.")
+		return environment, nil, err
+	}
+
+	return environment, roster, nil
+}
+
+// outsidersOf returns the saved agents that are not in a team. It contacts no one.
+func (r *Runner) outsidersOf(roster team.Roster) []team.Outsider {
+	return nil
 }

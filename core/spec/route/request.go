@@ -2,7 +2,6 @@ package route
 
 import (
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,23 +15,6 @@ const (
 	maxClauseTerms = 64
 	// clauseSeparators is the punctuation that ends a clause.
 	clauseSeparators = ",;.!?\n&+，。、"
-)
-
-var (
-	// conjunctions start a new clause.
-	conjunctions = wordSet(`and then plus also with but or after before without except excluding skip no
-		y e et und oder puis luego ohne sans sem senza`)
-	// exclusions start a clause that names something unwanted.
-	exclusions = wordSet("without except excluding skip ohne sans sem senza")
-	// prohibition matches a negative instruction, and captures its verb. It does not match a statement about
-	// something else, such as "these shoes don't fit".
-	prohibition = regexp.MustCompile(`(?i)^(?:(?:but|and|just|please) )*` +
-		`(?:don['’]?t|do not|never|no need (?:to|for)|i (?:don['’]?t|do not) (?:need|want)) (\w+)`)
-	// idiomVerbs make a figure of speech rather than a prohibition, as in "don't forget".
-	idiomVerbs = wordSet("forget know understand have think remember hesitate see seem got received")
-	// lightVerbs are nouns too. As verbs they say little: "book a flight" is not about books.
-	lightVerbs = wordSet("book order buy reserve schedule arrange organise organize place open file update turn")
-	articles   = wordSet("a an the me my us our some this that two three four")
 )
 
 // term is a word of the request that may say what the request is about.
@@ -64,6 +46,21 @@ type clause struct {
 	isProhibition bool
 	// nounPhrases are the sets of terms that follow an article, and so name one thing, as in "a blog post".
 	nounPhrases []termSet
+	// indefinite has the terms of the noun phrases that bring in something new, as in "a car".
+	indefinite termSet
+	// start and end are its offsets in the folded text.
+	start     int
+	end       int
+	wordCount int
+	// hasValue is set if it has a number or a date.
+	hasValue bool
+	// asksToGet is set if it has one of the gettingVerbs, and isDismissal if it opens with one of the dismissals.
+	asksToGet   bool
+	isDismissal bool
+	// isQualified is set if the next clause narrows it.
+	isQualified bool
+	// isTaken is set once it has picked or dismissed a member.
+	isTaken bool
 }
 
 // isNegative reports whether the clause may name something unwanted.
@@ -72,9 +69,13 @@ func (c *clause) isNegative() bool {
 }
 
 type request struct {
-	text    string
-	terms   []term
-	clauses []clause
+	text string
+	// folded is as much of the text as is read, without its accents.
+	folded string
+	// isForeign is set if the text is in Portuguese, where "no" means "in the".
+	isForeign bool
+	terms     []term
+	clauses   []clause
 	// termsByPrefix indexes the terms by their first two letters, so that most words of a card need no stemming.
 	termsByPrefix map[prefixKey][]int
 	// termsByWord caches the results of matchingTerms.
@@ -143,6 +144,7 @@ type requestParser struct {
 	// afterLightVerb is set if the previous word was a light verb. That word is then the last term.
 	afterLightVerb bool
 	inNounPhrase   bool
+	isIndefinite   bool
 }
 
 func parseRequest(text string) *request {
@@ -153,9 +155,20 @@ func parseRequest(text string) *request {
 		termsByWord:   map[string][]int{},
 	}
 
-	text = removeAccents(text[:min(len(text), maxRoutedBytes)])
+	text = removeAccents(r.text[:min(len(r.text), maxRoutedBytes)])
+	r.folded = text
+	visitWords(text, func(word string, _ int) { r.isForeign = r.isForeign || portugueseMarks[word] })
+
 	p := requestParser{request: r, text: text, isAllCaps: text == strings.ToUpper(text)}
 	visitWords(text, p.addWord)
+
+	r.clauses = r.clauses[1:] // The first word has begun a clause of its own.
+	for i := 1; i < len(r.clauses); i++ {
+		c := &r.clauses[i]
+		isJoined := !strings.ContainsAny(text[r.clauses[i-1].end:max(c.start, r.clauses[i-1].end)], clauseSeparators)
+		r.clauses[i-1].isQualified = isJoined && qualifiers[c.firstWord] && (len(c.terms) > 0 || c.hasValue)
+	}
+
 	return r
 }
 
@@ -166,6 +179,9 @@ func (p *requestParser) currentClause() *clause {
 func (p *requestParser) addWord(word string, offset int) {
 	r := p.request
 	lower := strings.ToLower(word)
+	if lower == "no" && r.isForeign {
+		lower = "na"
+	}
 
 	if p.afterLightVerb && articles[lower] { // An article shows that it was used as a verb.
 		r.terms[len(r.terms)-1].isVague = true
@@ -173,16 +189,29 @@ func (p *requestParser) addWord(word string, offset int) {
 	p.afterLightVerb = false
 
 	if p.startsClause(lower, offset) {
-		r.clauses = append(r.clauses, clause{firstWord: lower, isProhibition: startsProhibition(p.text[offset:])})
+		r.clauses = append(r.clauses, clause{
+			firstWord:     lower,
+			isProhibition: startsProhibition(p.text[offset:]),
+			start:         offset,
+		})
 		p.inNounPhrase = false
 	}
 	p.previousEnd = offset + len(word)
 
 	current := p.currentClause()
+	current.end = p.previousEnd
+	current.wordCount++
+	current.hasValue = current.hasValue || valueWords[lower] || strings.ContainsAny(lower, "0123456789")
+	current.asksToGet = current.asksToGet || gettingVerbs[lower]
+
+	hasSubject := slices.ContainsFunc(current.terms, func(i int) bool { return !fillers[r.terms[i].word] })
+	current.isDismissal = current.isDismissal || (dismissals[lower] && !hasSubject && !isDenied(p.text[:offset]))
+
 	stem := significantStem(word, p.isAllCaps)
 	isRepeated := slices.ContainsFunc(current.terms, func(i int) bool { return r.terms[i].stem == stem })
 	if len(stem) < 2 || conjunctions[lower] || isRepeated {
 		p.inNounPhrase = articles[lower]
+		p.isIndefinite = indefiniteArticles[lower]
 		if p.inNounPhrase {
 			current.nounPhrases = append(current.nounPhrases, 0)
 		}
@@ -212,6 +241,9 @@ func (p *requestParser) addTerm(t term) {
 	current := p.currentClause()
 	if p.inNounPhrase {
 		current.nounPhrases[len(current.nounPhrases)-1] |= 1 << len(current.terms)
+		if p.isIndefinite {
+			current.indefinite |= 1 << len(current.terms)
+		}
 	}
 
 	index := len(r.terms)
@@ -225,4 +257,9 @@ func (p *requestParser) addTerm(t term) {
 func startsProhibition(text string) bool {
 	match := prohibition.FindStringSubmatch(text)
 	return match != nil && !idiomVerbs[strings.ToLower(match[1])]
+}
+
+// isDenied reports whether the text before a verb ends in a negation, as in "don't forget".
+func isDenied(before string) bool {
+	return denial.MatchString(before[max(len(before)-len("never "), 0):])
 }

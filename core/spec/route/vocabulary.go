@@ -6,12 +6,20 @@ import "strings"
 var stopWords = wordSet(`
 	please kindly could would shall may might must need needs want wants like let us also really quite still yet
 	hi hello hey thanks thank ok okay yes something anything someone anyone thing things
-	one two three four five six seven eight nine ten first last next much many per via every etc
-	today tonight tomorrow yesterday soon day days week weeks weekend month months year years
+	first last next much many per via every etc soon
+	won cannot doesn didn isn aren wasn haven hasn couldn wouldn shouldn ll ve re
+	` + numberAndDateWords + foreignStopWords)
+
+// numberAndDateWords are English and Portuguese.
+const numberAndDateWords = `
+	one two three four five six seven eight nine ten
+	today tonight tomorrow yesterday day days week weeks weekend month months year years
 	monday tuesday wednesday thursday friday saturday sunday
 	january february march april june july august september october november december
-	won cannot doesn didn isn aren wasn haven hasn couldn wouldn shouldn ll ve re
-	` + foreignStopWords)
+	dois duas tres quatro cinco seis sete oito nove dez
+	hoje amanha ontem dia dias semana semanas meses ano anos
+	segunda terca quarta quinta sexta feira sabado domingo
+	janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro`
 
 // foreignStopWords are Spanish, French, German, Portuguese, Italian and Dutch, without their accents.
 // Those that mean something in English, such as son, hat and era, are left out.
@@ -22,7 +30,10 @@ const foreignStopWords = `
 	qui quel quelle ou voudrais veux besoin peux bonjour merci
 	der die das den dem ein eine einen einem einer mit fur von im zu zum zur ich wir sie mein meine meinen mir mich
 	ist sind habe hatte nicht nach auf bei wie wo bitte brauche mochte kann heute
-	um uma em na da dos meu minha nao onde quero preciso
+	um uma uns umas em na nas nos da dos ao aos os pela pelo pra num numa ate meu minha meus minhas nosso nossa seu
+	sua eu voce isso esse essa isto nao sim onde qual quais quando quanto quem quero queremos queria gostaria preciso
+	precisa precisamos pode poderia tem temos tenho vou vai vamos ser sera sao somos estou mais muito ja ola oi
+	obrigado obrigada proxima proximo fim
 	il di gli della sono siamo mio mia dove vorrei voglio ho
 	het een ik mijn voor naar wil`
 

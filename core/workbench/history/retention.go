@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"math"
@@ -129,27 +130,28 @@ func splitAtFreshStarts(runs []run.Summary) (stretches [][]run.Summary) {
 }
 
 // Deletable returns the runs among ids that may be deleted together. It leaves out pinned runs,
-// unfinished runs, and the steps of a team's run that cannot be deleted as a whole.
+// unfinished runs, and the steps of a team's conversation that cannot be deleted as a whole.
 func (h *History) Deletable(ids []run.ID) []run.ID {
 	requested := setOf(ids)
 	isCandidate := func(s *run.Summary) bool {
 		return requested[s.ID] && h.mayGo(s)
 	}
 
-	keptTeamRuns := map[string]bool{}
-	for _, teamRun := range h.teams.List(math.MaxInt, "") {
-		keptTeamRuns[teamRun.ID] = team.IsUnfinished(teamRun.State)
+	conversationOf := h.teamConversations()
+	kept := map[string]bool{}
+	for _, turn := range h.teams.List(math.MaxInt, "") {
+		kept[turn.Conversation] = kept[turn.Conversation] || team.IsUnfinished(turn.State)
 	}
 	h.runs.List(0, func(s *run.Summary) bool {
 		if s.Team.Run != "" && !isCandidate(s) {
-			keptTeamRuns[s.Team.Run] = true
+			kept[conversationOf(s.Team.Run)] = true
 		}
 		return false
 	})
 
 	deletable := h.runs.IDs(func(s *run.Summary) bool {
 		defer delete(requested, s.ID)
-		return isCandidate(s) && !keptTeamRuns[s.Team.Run]
+		return isCandidate(s) && !kept[conversationOf(s.Team.Run)]
 	})
 
 	// Those that are left are tapped runs that are not listed.
@@ -160,6 +162,17 @@ func (h *History) Deletable(ids []run.ID) []run.ID {
 	}
 
 	return deletable
+}
+
+// teamConversations returns a function that gives the conversation of a team's run. A later turn keeps the results of
+// earlier ones, so they go together.
+func (h *History) teamConversations() func(teamRun string) string {
+	conversations := map[string]string{}
+	for _, turn := range h.teams.List(math.MaxInt, "") {
+		conversations[turn.ID] = turn.Conversation
+	}
+
+	return func(teamRun string) string { return cmp.Or(conversations[teamRun], teamRun) }
 }
 
 func setOf(ids []run.ID) map[run.ID]bool {
@@ -197,7 +210,7 @@ func (h *History) Delete(ids []run.ID) error {
 	return h.runs.Delete(ids...)
 }
 
-// DeleteAllowed deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
+// DeleteAllowed deletes the runs among ids that may be deleted, and the teams' conversations whose steps they were.
 // It returns how many runs it deleted.
 func (h *History) DeleteAllowed(ids []run.ID) (count int, err error) {
 	isOwn := setOf(h.runs.IDs(func(s *run.Summary) bool { return !s.IsTapped() }))
@@ -245,10 +258,11 @@ func (h *History) deleteTogether(ids []run.ID) (count int, err error) {
 		return 0, nil
 	}
 
-	var teamRuns []string
+	var conversations []string
+	conversationOf := h.teamConversations()
 	for _, id := range ids {
 		if summary, _ := h.runs.Get(id); summary.Team.Run != "" {
-			teamRuns = append(teamRuns, summary.Team.Run)
+			conversations = append(conversations, conversationOf(summary.Team.Run))
 		}
 	}
 
@@ -256,8 +270,8 @@ func (h *History) deleteTogether(ids []run.ID) (count int, err error) {
 		return 0, err
 	}
 
-	for _, teamRun := range sortedUnique(teamRuns) {
-		err = errors.Join(err, h.teams.Delete(teamRun))
+	for _, id := range sortedUnique(conversations) {
+		err = errors.Join(err, h.teams.DeleteConversation(id))
 	}
 	return len(ids), err
 }

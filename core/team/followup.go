@@ -1,0 +1,324 @@
+package team
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/spec/route"
+)
+
+// followUp starts a turn that builds on the previous one.
+func (m *Manager) followUp(turn Turn) (*Run, error) {
+	began := m.clock.Now()
+
+	written := Plan{Request: strings.TrimSpace(turn.Text), Input: turn.Input, AllowMasks: turn.AllowMasks}
+	written.Finally = turn.Team.Finally
+	if written.Request == "" && written.Input.Len() == 0 {
+		return nil, fault.New(fault.Usage, "A follow-up needs a text or a value")
+	}
+
+	plan, err := turn.Environment.expand(written, turn.Roster)
+	if err != nil {
+		return nil, err
+	}
+	preview, _ := turn.Environment.Preview(written)
+
+	past := turn.Previous.lookBack(turn.Roster)
+	cast := newCasting(turn.Team, turn.Roster, past)
+	cast.route(preview.Request, turn.Chosen)
+	plan.Steps = cast.plan(plan.withInputIndex())
+
+	if err := plan.checkFollowUp(turn.Roster); err != nil {
+		return nil, secret.Mask(nil).With(plan.secrets...).Error(err)
+	}
+
+	order := turn.order(plan)
+	rec := order.newRecord(written.Request, began, &past.Summary)
+	r := m.carryOver(rec, order, cast)
+
+	return m.startTurn(r), nil
+}
+
+// checkFollowUp checks what is new in a follow-up. Its steps were checked in the turns that planned them.
+func (p *Plan) checkFollowUp(roster Roster) error {
+	if err := limit.CheckTeam(len(roster), len(p.Steps)); err != nil {
+		return err
+	}
+
+	said := Plan{Request: p.Request, Input: p.Input, AllowMasks: p.AllowMasks}
+	return cannotRun(append(said.checkMasks(), p.withInputIndex().checkInput(roster)...))
+}
+
+// part is a step of a follow-up, with its role.
+type part struct {
+	Step
+	role  Role
+	words []string
+	// past is the step in the previous turn. It is nil for one that is new.
+	past        *pastStep
+	member      *Specialist
+	hasJustLeft bool
+}
+
+// casting decides which steps a follow-up has, and which of them are asked.
+type casting struct {
+	team   Team
+	roster Roster
+	past   *pastTurn
+	parts  []*part
+	// byMember has the parts of each member, including those that have left.
+	byMember map[*Specialist][]*part
+}
+
+// newCasting starts with every step of the previous turn standing by.
+func newCasting(t Team, roster Roster, past *pastTurn) *casting {
+	c := &casting{team: t, roster: roster, past: past, byMember: map[*Specialist][]*part{}}
+
+	for i := range past.steps {
+		before := &past.steps[i]
+		p := &part{Step: before.Step, role: StoodBy, past: before, member: before.member}
+
+		switch {
+		case before.Role == Left:
+			p.role = Left
+		case p.Agent != "" && p.member == nil:
+			p.leave("It is no longer in the team")
+		}
+		c.add(p)
+	}
+
+	return c
+}
+
+func (c *casting) add(p *part) {
+	if p.member != nil {
+		p.Agent = p.member.Name
+		p.Skill = p.member.skillFor(p.Skill, p.past)
+		c.byMember[p.member] = append(c.byMember[p.member], p)
+	}
+	c.parts = append(c.parts, p)
+}
+
+func (p *part) leave(reason string) {
+	p.hasJustLeft = p.role != Left
+	p.role = Left
+	p.Reason = reason
+}
+
+func (p *part) ask(reason string, words []string) {
+	p.Reason = reason
+	p.words = words
+
+	if p.role == Left || p.past == nil {
+		p.role = Joined
+	} else {
+		p.role = Asked
+	}
+}
+
+func (c *casting) takesPart(member *Specialist) bool {
+	return slices.ContainsFunc(c.byMember[member], func(p *part) bool { return p.role != Left })
+}
+
+// The reasons of steps that no card's words chose.
+const (
+	chosenReason   = "chosen by you"
+	everyoneReason = "the request names no member"
+	fallbackReason = "takes the requests that name no member"
+)
+
+// route gives the request to the members that it concerns.
+func (c *casting) route(request string, chosen []string) {
+	if request == "" || request == ChangedValuesText {
+		return
+	}
+
+	for _, name := range chosen {
+		c.askMember(c.roster.Find(name), route.Pick{}, chosenReason)
+	}
+	if len(chosen) > 0 {
+		return
+	}
+
+	reading := route.Read(request, c.roster.Cards())
+	picks := withoutBystanders(reading.Picks, func(member int) bool { return c.takesPart(&c.roster[member]) })
+	picks = slices.DeleteFunc(picks, func(pick route.Pick) bool { return slices.Contains(reading.Unwanted, pick.Member) })
+
+	if reading.OnlyAdds || (len(picks) == 0 && len(reading.Unwanted) == 0) {
+		c.askEveryone()
+	}
+	for _, pick := range picks {
+		c.askMember(&c.roster[pick.Member], pick, pick.Reason())
+	}
+
+	for _, member := range reading.Unwanted {
+		for _, p := range c.byMember[&c.roster[member]] {
+			p.leave("You did without it")
+		}
+	}
+
+	for _, p := range c.parts {
+		// With no card there is no telling whether the request is for it, so its old result cannot stand.
+		if p.role == StoodBy && p.member != nil && p.member.Card == nil {
+			p.ask(missingCardReason, nil)
+		}
+	}
+}
+
+func (c *casting) askEveryone() {
+	for _, p := range c.parts {
+		if p.role == StoodBy && p.member != nil && !c.team.isFinal(p.member, c.roster) {
+			p.ask(everyoneReason, nil)
+		}
+	}
+}
+
+// askMember asks the member's steps that have the picked skill. If it has none, a step for that skill joins, unless
+// the member is in a plan that was laid down step by step.
+func (c *casting) askMember(member *Specialist, pick route.Pick, reason string) {
+	parts := c.byMember[member]
+
+	skill := member.onlySkill()
+	if pick.Skill != nil {
+		skill = pick.Skill.ID
+
+		same := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.Skill != skill && p.Skill != "" })
+		if len(same) > 0 || c.past.IsFromCards {
+			parts = same
+		}
+	}
+
+	if len(parts) == 0 {
+		joiner := &part{Step: Step{Skill: skill}, member: member}
+		c.add(joiner)
+		parts = []*part{joiner}
+	}
+
+	for _, p := range parts {
+		p.ask(reason, pick.Words)
+	}
+}
+
+// withoutBystanders leaves out the members that do not take part, and were picked only for words that picked one who
+// does. "Cheaper" may be a tag of many, and is no reason to bring in another.
+func withoutBystanders(picks []route.Pick, takesPart func(member int) bool) []route.Pick {
+	taken := map[string]bool{}
+	for _, pick := range picks {
+		if takesPart(pick.Member) {
+			for _, word := range pick.Words {
+				taken[word] = true
+			}
+		}
+	}
+
+	return slices.DeleteFunc(picks, func(pick route.Pick) bool {
+		hasOwnWord := slices.ContainsFunc(pick.Words, func(word string) bool { return !taken[word] })
+		return !takesPart(pick.Member) && !hasOwnWord && !pick.IsNamed()
+	})
+}
+
+// plan ties the steps to one another, and returns them in the order in which they run, which is then that of the parts.
+func (c *casting) plan(said *Plan) []Step {
+	c.dropGone()
+
+	p := *said
+	p.Steps = nil
+	for _, part := range c.parts {
+		p.Steps = append(p.Steps, part.Step)
+	}
+	AssignStepIDs(p.Steps)
+
+	byID := map[string]*part{}
+	for i, part := range c.parts {
+		byID[p.Steps[i].ID] = part
+	}
+
+	isPresent := func(step *Step) bool { return byID[step.ID] == nil || byID[step.ID].role != Left }
+	isNew := func(step *Step) bool { return byID[step.ID].past == nil }
+
+	p.linkResultsToInputs(c.roster, isNew, isPresent)
+	if c.past.IsFromCards {
+		p.planFinalSteps(c.team, c.roster, isPresent)
+	}
+
+	sorted, _ := sortByDependency(p.Steps)
+
+	c.parts = nil
+	for _, step := range sorted {
+		p := cmp.Or(byID[step.ID], &part{role: Joined, member: c.roster.Find(step.Agent)})
+		p.Step = step
+		c.parts = append(c.parts, p)
+	}
+
+	return sorted
+}
+
+// dropGone forgets the steps that left in an earlier turn, so that a conversation does not grow. In a plan that was
+// laid down step by step they stay, as nothing else says how they would come back.
+func (c *casting) dropGone() {
+	if !c.past.IsFromCards {
+		return
+	}
+
+	needed := map[string]bool{}
+	for _, p := range c.parts {
+		if p.past != nil && p.past.IsFinal {
+			p.unlink()
+		}
+		for _, id := range p.Needs() {
+			needed[id] = true
+		}
+	}
+
+	c.parts = slices.DeleteFunc(c.parts, func(p *part) bool { return p.role == Left && !p.hasJustLeft && !needed[p.ID] })
+}
+
+// unlink takes away all that ties a step to others.
+func (s *Step) unlink() {
+	s.After = nil
+	s.Optional = nil
+	s.Take = nil
+}
+
+// onlySkill returns the id of the specialist's skill if it has just one, and otherwise "".
+func (s *Specialist) onlySkill() string {
+	if s.Card == nil || len(s.Card.Skills) != 1 {
+		return ""
+	}
+	return s.Card.Skills[0].ID
+}
+
+// skillFor returns the skill with which the specialist does a step that another agent may have had.
+func (s *Specialist) skillFor(skillID string, past *pastStep) string {
+	switch {
+	case s.Card == nil, past == nil, s.Card.Skill(skillID) != nil:
+		return skillID
+	case past.Reason == missingCardReason && skillID == "":
+		return s.onlySkill()
+	case !past.isNewcomer || skillID == "":
+		return skillID
+	default:
+		return s.skillLike(skillID + " " + past.Setup.Skill)
+	}
+}
+
+// skillLike returns the id of the specialist's skill that best fits some words, or "". It must have a card.
+func (s *Specialist) skillLike(words string) string {
+	if picks := route.PickSkills(words, Roster{*s}.Cards()); len(picks) > 0 {
+		return picks[0].Skill.ID
+	}
+	return s.onlySkill()
+}
+
+// overlay returns some values with others put in.
+func overlay(values, others *jsondoc.Value) *jsondoc.Value {
+	for _, m := range others.Members() {
+		values = values.With(m.Key, m.Value)
+	}
+	return values
+}

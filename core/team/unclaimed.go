@@ -1,0 +1,102 @@
+package team
+
+import (
+	"slices"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/route"
+)
+
+// Outsider is an agent that could be added to a team.
+type Outsider struct {
+	Name string `json:"name"`
+	// Agent is what Member.Agent would be.
+	Agent string     `json:"agent"`
+	Card  *card.Card `json:"-"`
+}
+
+// Unclaimed is a part of a request that no member took.
+type Unclaimed struct {
+	Text string `json:"text"`
+	// Fitting are the agents outside the team whose cards fit it.
+	Fitting []Outsider `json:"fitting,omitempty"`
+	// Words are those that no member's card has.
+	Words []string `json:"words,omitempty"`
+	// IsWhole is set if it is all of the request.
+	IsWhole bool `json:"whole,omitempty"`
+}
+
+// maxFitting is how many agents are offered for one part.
+const maxFitting = 3
+
+// String says it in a sentence or two.
+func (u Unclaimed) String() string {
+	text := "Nobody took “" + u.Text + "”."
+
+	var names []string
+	for _, outsider := range u.Fitting {
+		names = append(names, outsider.Name)
+	}
+	if names != nil {
+		text += " " + human.JoinOr(names) + " would fit, but is not in the team."
+	}
+
+	return text
+}
+
+// findUnclaimed returns the parts of a request that the cards leave to nobody. The request is a masked copy.
+func findUnclaimed(request string, roster Roster, outsiders []Outsider) []Unclaimed {
+	if roster.fetchFailures() != nil { // Any part may be that member's.
+		return nil
+	}
+
+	cards := make([]*card.Card, len(outsiders))
+	for i, outsider := range outsiders {
+		cards[i] = outsider.Card
+	}
+
+	var parts []Unclaimed
+	for _, leftover := range route.FindLeftovers(request, roster.Cards(), cards) {
+		part := Unclaimed{Text: human.Line(leftover.Text, 120), Words: leftover.Words, IsWhole: leftover.IsWhole}
+		for _, i := range leftover.Others[:min(len(leftover.Others), maxFitting)] {
+			address := secret.Mask(nil).Text(outsiders[i].Agent)
+			part.Fitting = append(part.Fitting, Outsider{Name: outsiders[i].Name, Agent: address})
+		}
+		parts = append(parts, part)
+	}
+
+	return parts
+}
+
+// stillUnclaimed leaves out the parts that a member has taken although its card does not mention them: its new result
+// speaks of the part, or the part was all that it was asked. A part that another agent is made for always stands.
+func stillUnclaimed(parts []Unclaimed, steps []Progress) []Unclaimed {
+	return slices.DeleteFunc(slices.Clone(parts), func(part Unclaimed) bool {
+		return part.Fitting == nil && slices.ContainsFunc(steps, func(step Progress) bool { return step.hasTaken(part) })
+	})
+}
+
+// maxSearchedBytes is how much of each part of a result is searched for a request's words.
+const maxSearchedBytes = 16 << 10
+
+func (p *Progress) hasTaken(part Unclaimed) bool {
+	if p.State != stateCompleted || p.IsKept() || p.Unchanged {
+		return false
+	}
+	if part.IsWhole && p.Role == Asked {
+		return true
+	}
+
+	// Only data counts, because a text may just repeat the request, or say that it cannot help.
+	for _, m := range resultFields(p.maskedOutput()) {
+		text := m.Value.String()
+		if !slices.Contains(requestFields, normalize(m.Key)) &&
+			route.Mentions(text[:min(len(text), maxSearchedBytes)], part.Words) {
+			return true
+		}
+	}
+
+	return false
+}
