@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/markdown"
+	"a2adesk/core/spec/protocol"
 )
 
 // DescribeMissing returns a line for each step whose result is missing from the answer. It is nil if none is so far.
@@ -49,12 +51,67 @@ func (p *Progress) DescribeSource() string {
 	return strings.TrimPrefix(source, " · ") // The step may have no skill.
 }
 
-// Markdown returns the merged answer. Nothing that an agent wrote can become a link, an image or
-// HTML in it, or change the structure outside that agent's own section.
-func (v *View) Markdown() string {
-	blocks := []string{
-		"# " + markdown.Line(human.Line(v.Request, 200)),
-		fmt.Sprintf("*%s · %s*", markdown.Line(v.Team), v.State),
+// Notices says, a sentence each, what the user would miss otherwise: that the request fits nobody, the parts of it
+// that nobody took, and any earlier follow-up that a member's result does not reflect.
+func (v *View) Notices() []string {
+	var notices []string
+	if v.FitsNobody {
+		notice := NobodyFits + "."
+		if v.Count((*Progress).IsKept) > 0 {
+			notice += " The last answer stands."
+		}
+		notices = append(notices, notice+" The members are "+human.Line(strings.Join(v.Members, ", "), 300)+".")
+	}
+
+	for _, part := range v.Unclaimed {
+		if !v.FitsNobody || part.Fitting != nil {
+			notices = append(notices, part.String())
+		}
+	}
+
+	for i := range v.Steps {
+		if step := &v.Steps[i]; step.unheard != "" {
+			const format = "%s failed to do “%s” earlier, and has not been asked that again."
+			notices = append(notices, fmt.Sprintf(format, step.Title, human.Line(step.unheard, 120)))
+		}
+	}
+
+	return notices
+}
+
+// Markdown returns the merged answer: the leading one if there is one, and then each member's. Nothing that an agent
+// wrote can become a link, an image or HTML in it, or change the structure outside that agent's own section.
+func (v *View) Markdown() string { return markdown.Document(v.markdownBlocks()) }
+
+func (v *View) markdownBlocks() []string {
+	blocks := v.headingBlocks()
+
+	lead := v.Lead()
+	if lead != nil {
+		blocks = append(blocks, lead.markdownBlocks(lead.IsFinal)...)
+	}
+
+	for i := range v.Steps {
+		if step := &v.Steps[i]; step != lead && step.Role != Left {
+			blocks = append(blocks, step.markdownBlocks(lead != nil && lead.IsFinal)...)
+		}
+	}
+
+	return blocks
+}
+
+// headingBlocks returns the request, how its turn stands, and what is missing.
+func (v *View) headingBlocks() []string {
+	standing := fmt.Sprintf("%s · %s", markdown.Line(v.Team), v.State)
+	if v.Turn > 1 {
+		standing += fmt.Sprint(" · turn ", v.Turn)
+	}
+
+	title := cmp.Or(human.Line(v.Request, 200), "New values")
+	blocks := []string{"# " + markdown.Line(title), "*" + standing + "*"}
+
+	for _, notice := range v.Notices() {
+		blocks = append(blocks, markdown.Line(notice))
 	}
 
 	if missing := v.DescribeMissing(); missing != nil {
@@ -64,21 +121,17 @@ func (v *View) Markdown() string {
 		blocks = append(blocks, "**Missing from this answer:**", strings.Join(missing, "\n"))
 	}
 
-	for i := range v.Steps {
-		blocks = append(blocks, v.Steps[i].markdownBlocks()...)
-	}
-
-	return markdown.Document(blocks)
+	return blocks
 }
 
-// markdownBlocks returns the step's section of the answer.
-func (p *Progress) markdownBlocks() []string {
+// markdownBlocks returns the step's section of the answer. If the results have been put together for a reader,
+// the data of a step that also has words is left out.
+func (p *Progress) markdownBlocks(isSummedUp bool) []string {
 	blocks := []string{"## " + markdown.Line(p.Title)}
 
-	if source := p.DescribeSource(); source != "" {
-		blocks = append(blocks, "Source: "+markdown.Code(source))
+	if p.IsKept() {
+		blocks = append(blocks, fmt.Sprintf("*Kept from turn %d*", p.KeptFrom))
 	}
-
 	if p.Question != "" {
 		blocks = append(blocks, markdown.Quote(p.Question))
 	}
@@ -88,8 +141,10 @@ func (p *Progress) markdownBlocks() []string {
 		blocks = append(blocks, "*"+strings.TrimSuffix(status, ": ")+"*")
 	}
 
-	for _, result := range p.Results() {
-		for _, part := range result.Parts {
+	output := p.maskedOutput()
+	skipsData := isSummedUp && output.Text() != ""
+	for _, part := range output.Parts() {
+		if part.Kind != protocol.DataPart || !skipsData {
 			blocks = append(blocks, markdown.Part(part)...)
 		}
 	}
@@ -97,22 +152,48 @@ func (p *Progress) markdownBlocks() []string {
 	return blocks
 }
 
-// ConversationMarkdown returns a whole conversation: each turn's request and summary, and the last answer in full.
-// It reads every turn from the store.
+// sourceBlocks returns a fold that says where each part of the answer came from.
+func (v *View) sourceBlocks() []string {
+	var items []string
+	for i := range v.Steps {
+		if source := v.Steps[i].DescribeSource(); source != "" {
+			items = append(items, "- "+markdown.Line(v.Steps[i].Title)+": "+markdown.Code(source))
+		}
+	}
+
+	if items == nil {
+		return nil
+	}
+	return []string{"<details><summary>Sources</summary>", strings.Join(items, "\n"), "</details>"}
+}
+
+// ConversationMarkdown returns a whole conversation: the last turn's answer, and then each turn before it with the
+// results that were new in it. It reads every turn from the store.
 func (m *Manager) ConversationMarkdown(id string) (string, error) {
-	var documents []string
-	for _, turn := range m.Turns(id) {
+	turns := m.Turns(id)
+	if turns == nil {
+		return "", errNoSuchRun
+	}
+
+	var blocks []string
+	for i, turn := range slices.Concat(turns[len(turns)-1:], turns[:len(turns)-1]) {
 		r, err := m.Open(turn.ID)
 		if err != nil {
 			return "", err
 		}
 
 		view := r.View()
-		documents = append(documents, view.Markdown())
+		switch i {
+		case 0:
+			blocks = slices.Concat(view.markdownBlocks(), view.sourceBlocks())
+			continue
+		case 1:
+			blocks = append(blocks, "---", "**The turns before this one, from the first:**")
+		}
+
+		view.Steps = slices.DeleteFunc(view.Steps, func(step Progress) bool { return step.IsKept() })
+		blocks = append(append(blocks, view.markdownBlocks()...), view.sourceBlocks()...)
 	}
 
-	if documents == nil {
-		return "", errNoSuchRun
-	}
-	return strings.Join(documents, "\n---\n\n"), nil
+	return markdown.Document(blocks), nil
 }

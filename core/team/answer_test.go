@@ -34,15 +34,11 @@ func TestTheAnswerGivesEachPartWithItsSource(t *testing.T) {
 
 ## Sky
 
-Source: 'Sky · URL · task ID'
-
 > **Rain**
 >
 > Bring a coat
 
 ## Inn
-
-Source: 'Inn · URL · task ID'
 
 | name | site |
 | --- | --- |
@@ -52,10 +48,13 @@ Source: 'Inn · URL · task ID'
 
 ## Car
 
-Source: 'Car · URL · task ID'
-
 *failed: None left*
-`, "'", "`"), regexp.MustCompile(`http://\S+ · task [^\x60]+`).ReplaceAllString(view.Markdown(), "URL · task ID"))
+`, "'", "`"), view.Markdown())
+
+	exported, err := f.teams.ConversationMarkdown(view.Conversation)
+	f.must(err)
+	exported = regexp.MustCompile(`http://\S+ · task [^\x60]+`).ReplaceAllString(exported, "URL · task ID")
+	assertContains(t, exported, view.Markdown(), "<summary>Sources</summary>\n\n- Sky: `Sky · URL · task ID`\n- Inn: ")
 }
 
 func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {

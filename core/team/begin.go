@@ -45,6 +45,7 @@ func (r *Run) begin(view *View, index int) (message pendingMessage, ok bool) {
 	}
 
 	current.Begun = true
+	current.Unheard = j.unheard()
 	current.Start = r.elapsed()
 	r.markChanged(index)
 

@@ -37,7 +37,7 @@ func TestBuiltInTeamsAreSound(t *testing.T) {
 		plan := team.DraftPlan(loaded, f.roster, loaded.Request, nil)
 		assertContains(t, explain(plan.Check(f.roster)), "")
 		if len(loaded.Steps) == 0 {
-			assertEqual(t, "overlaps in "+name, nil, f.roster.DescribeOverlaps())
+			assertEqual(t, "overlaps in "+name, nil, f.roster.DescribeOverlaps(loaded))
 		}
 
 		saved := loaded.WithPlan(plan, f.roster).YAML()
@@ -56,8 +56,9 @@ func TestTheTripPlanFollowsTheMembers(t *testing.T) {
 		{"as it is", "", nil, []string{"Weather forecast", "Flights search-flights", "Hotels search-hotels"}},
 		{"one wish", "Will it rain in Oslo?", nil, []string{"Weather forecast"}},
 		{"one refusal", "Plan a trip to Oslo without a hotel", nil, []string{"Weather forecast", "Flights search-flights"}},
+		{"no card's words", "Oslo for two", nil, []string{"Weather forecast", "Flights search-flights", "Hotels search-hotels"}},
 		{
-			"with cars", "", func(t *team.Team) { t.Members = append(t.Members, team.Member{Agent: "demo:cars"}) },
+			"with a car", "Oslo for two, with a rental car", nil,
 			[]string{"Weather forecast", "Flights search-flights", "Hotels search-hotels", "Car rental search-cars"},
 		},
 		{
@@ -70,7 +71,7 @@ func TestTheTripPlanFollowsTheMembers(t *testing.T) {
 		for _, step := range team.DraftPlan(loaded, f.roster, cmp.Or(c.request, loaded.Request), nil).Steps {
 			got = append(got, step.Agent+" "+step.Skill)
 		}
-		assertEqual(t, c.name, c.want, got)
+		assertEqual(t, c.name, append(c.want, "Itinerary make-itinerary"), got)
 	}
 }
 
@@ -78,8 +79,8 @@ func TestTheTripComesBackAsOneAnswer(t *testing.T) {
 	t.Parallel()
 	f, loaded := builtIn(t, "trip", nil)
 	view := awaitIdle(t, f.ask(loaded, ""))
-	assertEqual(t, "the run", "completed: weather completed, flights completed, hotels completed", outline(view))
-	assertContains(t, view.Markdown(), "# Plan a trip to Seattle next week", "## Weather", "## Flights", "## Hotels", "| --- |")
+	assertEqual(t, "the run", "completed: weather completed, flights completed, hotels completed, itinerary completed", outline(view))
+	assertContains(t, view.Markdown(), "# Plan a trip to Seattle next week", "completed*\n\n## Itinerary", "## Flights", "## Hotels")
 }
 
 func TestATicketGoesToAPersonOnlyIfTheRunbookFails(t *testing.T) {

@@ -30,6 +30,8 @@ type pastStep struct {
 	values *jsondoc.Value
 	// isCurrent is set if its result stood at the end of the turn.
 	isCurrent bool
+	// tookPart is set unless it was skipped.
+	tookPart bool
 	// member is who has the step now, if anyone does. IsNewcomer is set if that is another agent.
 	member     *Specialist
 	isNewcomer bool
@@ -55,6 +57,7 @@ func (r *Run) lookBack(roster Roster) *pastTurn {
 
 		before := pastStep{job: j, children: children[i], values: values[i]}
 		before.isCurrent = step.State == stateCompleted && !past.Canceled
+		before.tookPart = step.State != timeline.Skipped
 		before.remember(step, past.Turn)
 		before.findMember(roster)
 		past.steps = append(past.steps, before)
@@ -81,6 +84,7 @@ func (p *pastStep) remember(step *Progress, turn int) {
 	case wentWrong:
 		note := strings.TrimSuffix(fmt.Sprintf("Not done in turn %d: %s", turn, step.Note), ": ")
 		p.Missed = &missedAttempt{State: step.State, Note: note, Basis: p.Basis}
+		p.Missed.IsFollowUp = wasMeant && p.Role == Asked && step.State != stateCanceled
 	case wasMeant && step.State == timeline.Blocked:
 		p.Earlier = nil // It has yet to hear the request, so its result is out of date.
 	}
@@ -171,6 +175,7 @@ func (p *part) newJob(plan *Plan, roster Roster) (job, *jsondoc.Value) {
 
 	j.Role, j.Words, j.HasJustLeft = p.role, p.words, p.hasJustLeft
 
+	j.Context = p.context
 	if p.past != nil {
 		values = j.inherit(p.past, values)
 	}
@@ -205,6 +210,7 @@ func (j *job) inherit(past *pastStep, values *jsondoc.Value) *jsondoc.Value {
 		if j.Role == Asked {
 			j.Role = Joined
 		}
+		j.IsNewcomer = true
 		return overlay(own, values)
 	}
 

@@ -18,6 +18,9 @@ import (
 // NoMatchingSkill is the fault code for a request that no member has a skill for.
 const NoMatchingSkill fault.Code = "A2ADESK_ERR_NOBODY_FITS"
 
+// NobodyFits is that fault's message.
+const NobodyFits = "No member of the team has a skill that fits this request"
+
 // CannotRun is the message of the fault whose details are a plan's problems.
 const CannotRun = "The plan cannot run"
 
@@ -74,7 +77,7 @@ func cannotRun(problems []string) error {
 
 // noMatchingSkillFault lists the members' skills, so that the user can reword the request.
 func noMatchingSkillFault(roster Roster) error {
-	err := fault.New(NoMatchingSkill, "No member of the team has a skill that fits this request").
+	err := fault.New(NoMatchingSkill, NobodyFits).
 		WithHint("Nothing was sent. Use the words of their skills, or add a specialist.")
 
 	if len(roster) > maxListedMembers {

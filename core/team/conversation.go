@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/base/tracecontext"
 	"a2adesk/core/run/request"
 )
 
@@ -98,9 +99,11 @@ type Turn struct {
 	Environment Environment
 	Roster      Roster
 	// Outsiders are offered for a part of the request that no member takes.
-	Outsiders []Outsider
+	Outsiders OutsiderFinder
 	// Metadata is JSON to send with every message, or empty.
 	Metadata string
+	// Trace is the order's.
+	Trace tracecontext.Sender
 	// AllowMasks is set if text that looks like a mask is known to be the true text.
 	AllowMasks bool
 }
@@ -168,6 +171,7 @@ func (t *Turn) order(plan Plan) Order {
 		Roster:      t.Roster,
 		Outsiders:   t.Outsiders,
 		Metadata:    t.Metadata,
+		Trace:       t.Trace,
 	}
 }
 

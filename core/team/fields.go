@@ -73,6 +73,12 @@ func invitesOtherFields(contract *card.Contract) bool {
 	return invited
 }
 
+// hasShared reports whether any of some fields has the same shared name as another.
+func hasShared(fields []field, other field) bool {
+	name := other.sharedName()
+	return slices.ContainsFunc(fields, func(f field) bool { return f.sharedName() == name })
+}
+
 // findField looks a name up however it is spelled.
 func findField(fields []field, name string) (field, bool) {
 	i := slices.IndexFunc(fields, func(f field) bool { return normalize(f.Name) == normalize(name) })

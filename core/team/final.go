@@ -1,6 +1,7 @@
 package team
 
 import (
+	"maps"
 	"slices"
 
 	"a2adesk/core/base/jsondoc"
@@ -28,27 +29,26 @@ func (r Roster) findNamed(name string) *Specialist {
 
 // planFinalSteps gives a step to each member under finally that has a field for something in the others' results,
 // and ties it to them. It moves those steps to the end. The steps must have their ids.
-func (p *Plan) planFinalSteps(t Team, roster Roster, isPresent func(*Step) bool) {
-	for n, name := range t.Finally {
+func (p *Plan) planFinalSteps(roster Roster, isPresent func(*Step) bool) {
+	for n, name := range p.Finally {
 		member := roster.findNamed(name)
 		if member == nil {
 			continue
 		}
 
 		final := Step{Agent: member.Name, Reason: finalReason}
-		index := slices.IndexFunc(p.Steps, func(s Step) bool { return s.Agent == member.Name })
+		index := slices.IndexFunc(p.Steps, func(s Step) bool { return roster.Find(s.Agent) == member })
 		if index >= 0 {
 			final = p.Steps[index]
 			if !isPresent(&final) {
 				continue
 			}
-			final.unlink()
 			p.Steps = slices.Delete(p.Steps, index, index+1)
 		}
 
+		later := p.stepsAfter(final.ID)
 		isSource := func(step *Step) bool {
-			isLater := roster.isAmong(roster.Find(step.Agent), t.Finally[n:])
-			return isPresent(step) && !isLater && !slices.Contains(step.Needs(), final.ID)
+			return isPresent(step) && !later[step.ID] && !roster.isAmong(roster.Find(step.Agent), p.Finally[n:])
 		}
 
 		if p.linkFinalStep(&final, member, roster, isSource) || index >= 0 {
@@ -56,6 +56,20 @@ func (p *Plan) planFinalSteps(t Team, roster Roster, isPresent func(*Step) bool)
 			AssignStepIDs(p.Steps)
 		}
 	}
+}
+
+// stepsAfter returns the ids of the steps that need one, directly or indirectly.
+func (p *Plan) stepsAfter(id string) map[string]bool {
+	later := map[string]bool{id: true}
+
+	sorted, _ := sortByDependency(p.Steps)
+	for i := range sorted {
+		if slices.ContainsFunc(sorted[i].Needs(), func(needed string) bool { return later[needed] }) {
+			later[sorted[i].ID] = true
+		}
+	}
+
+	return later
 }
 
 // linkFinalStep picks the step's skill if it has none, and reports whether any result has something for that.
@@ -78,16 +92,31 @@ func (p *Plan) linkFinalStep(final *Step, member *Specialist, roster Roster, isS
 	return false
 }
 
-// takeAllFields makes a step wait for each one whose result has any of its fields. It takes the fields that they
-// produce, and gets those that they only echo as settled values. It reports whether there is any such step.
+// takeAllFields makes a step wait for each one whose result has any of its fields, and reports whether there is any.
+// It takes the fields that they produce. A field that is also in the input of any of them comes as a settled value.
 func (p *Plan) takeAllFields(final *Step, roster Roster, isSource func(*Step) bool) bool {
 	fields := writableFieldsOf(roster.inputOf(final))
-	producers := p.findProducers(roster, isSource)
 
-	required := map[string]bool{}
+	producers := p.findProducers(roster, isSource)
+	for i := range p.Steps {
+		if isSource(&p.Steps[i]) {
+			for _, f := range writableFieldsOf(roster.inputOf(&p.Steps[i])) {
+				delete(producers, f.sharedName())
+			}
+		}
+	}
+
+	isDecided := map[string]bool{}
+	for _, id := range final.Needs() {
+		isDecided[id] = true
+	}
+
+	final.Take = maps.Clone(final.Take) // Both may be the team's, or an earlier turn's.
+	final.Optional = slices.Clone(final.Optional)
+
 	for _, f := range fields {
 		from, isProduced := producers[f.sharedName()]
-		if !isProduced {
+		if !isProduced || final.fills(f.Name) {
 			continue
 		}
 
@@ -97,19 +126,22 @@ func (p *Plan) takeAllFields(final *Step, roster Roster, isSource func(*Step) bo
 
 		id := p.Steps[from.stepIndex].ID
 		final.Take[f.Name] = Reference(jsondoc.Child(id, from.field))
-		required[id] = required[id] || f.Required
+		isDecided[id] = isDecided[id] || f.Required
 	}
 
-	isWanted := func(given field) bool {
-		return slices.ContainsFunc(fields, func(f field) bool { return f.sharedName() == given.sharedName() })
-	}
-
+	hasAny := false
 	for i := range p.Steps {
 		step := &p.Steps[i]
-		if isSource(step) && !required[step.ID] && slices.ContainsFunc(fieldsOf(roster.outputOf(step)), isWanted) {
+		isWanted := func(given field) bool { return hasShared(fields, given) }
+		if !isSource(step) || !slices.ContainsFunc(fieldsOf(roster.outputOf(step)), isWanted) {
+			continue
+		}
+
+		hasAny = true
+		if !isDecided[step.ID] {
 			final.Optional = append(final.Optional, step.ID)
 		}
 	}
 
-	return len(final.Needs()) > 0
+	return hasAny
 }

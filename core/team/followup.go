@@ -63,6 +63,8 @@ type part struct {
 	past        *pastStep
 	member      *Specialist
 	hasJustLeft bool
+	// context is the one that its member has from another step.
+	context string
 }
 
 // casting decides which steps a follow-up has, and which of them are asked.
@@ -138,10 +140,10 @@ func (c *casting) route(request string, chosen []string) {
 		return
 	}
 
-	for _, name := range chosen {
-		c.askMember(c.roster.Find(name), route.Pick{}, chosenReason)
-	}
 	if len(chosen) > 0 {
+		for _, name := range chosen {
+			c.askMember(c.roster.Find(name), route.Pick{}, chosenReason)
+		}
 		return
 	}
 
@@ -149,7 +151,7 @@ func (c *casting) route(request string, chosen []string) {
 	picks := withoutBystanders(reading.Picks, func(member int) bool { return c.takesPart(&c.roster[member]) })
 	picks = slices.DeleteFunc(picks, func(pick route.Pick) bool { return slices.Contains(reading.Unwanted, pick.Member) })
 
-	if reading.OnlyAdds || (len(picks) == 0 && len(reading.Unwanted) == 0) {
+	if len(picks) == 0 && (reading.HasOpenPart || len(reading.Unwanted) == 0) {
 		c.askEveryone()
 	}
 	for _, pick := range picks {
@@ -170,10 +172,13 @@ func (c *casting) route(request string, chosen []string) {
 	}
 }
 
+// askEveryone asks each member that has taken part, in its first step. A later one, which may have booked or filed
+// something, runs again only if that changes its input.
 func (c *casting) askEveryone() {
-	for _, p := range c.parts {
-		if p.role == StoodBy && p.member != nil && !c.team.isFinal(p.member, c.roster) {
-			p.ask(everyoneReason, nil)
+	for member, parts := range c.byMember {
+		first := slices.IndexFunc(parts, func(p *part) bool { return p.role == StoodBy && p.past.tookPart })
+		if first >= 0 && !c.team.isFinal(member, c.roster) {
+			parts[first].ask(everyoneReason, nil)
 		}
 	}
 }
@@ -183,9 +188,9 @@ func (c *casting) askEveryone() {
 func (c *casting) askMember(member *Specialist, pick route.Pick, reason string) {
 	parts := c.byMember[member]
 
-	skill := member.onlySkill()
+	skill := member.firstSkill()
 	if pick.Skill != nil {
-		skill = pick.Skill.ID
+		skill = c.preferredSkill(member, pick)
 
 		same := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.Skill != skill && p.Skill != "" })
 		if len(same) > 0 || c.past.IsFromCards {
@@ -195,6 +200,12 @@ func (c *casting) askMember(member *Specialist, pick route.Pick, reason string) 
 
 	if len(parts) == 0 {
 		joiner := &part{Step: Step{Skill: skill}, member: member}
+		for _, sibling := range c.byMember[member] {
+			if sibling.past != nil && !sibling.past.isNewcomer {
+				joiner.context = cmp.Or(joiner.context, sibling.past.Context)
+			}
+		}
+
 		c.add(joiner)
 		parts = []*part{joiner}
 	}
@@ -202,6 +213,22 @@ func (c *casting) askMember(member *Specialist, pick route.Pick, reason string) 
 	for _, p := range parts {
 		p.ask(reason, pick.Words)
 	}
+}
+
+// preferredSkill returns the picked skill, unless the member has a step already whose skill has all the same words.
+func (c *casting) preferredSkill(member *Specialist, pick route.Pick) string {
+	parts := c.byMember[member]
+	if slices.ContainsFunc(parts, func(p *part) bool { return p.Skill == pick.Skill.ID }) {
+		return pick.Skill.ID
+	}
+
+	for _, p := range parts {
+		if skill := member.Card.Skill(p.Skill); skill != nil && route.Declares(skill, pick.Words) {
+			return p.Skill
+		}
+	}
+
+	return pick.Skill.ID
 }
 
 // withoutBystanders leaves out the members that do not take part, and were picked only for words that picked one who
@@ -241,9 +268,9 @@ func (c *casting) plan(said *Plan) []Step {
 	isPresent := func(step *Step) bool { return byID[step.ID] == nil || byID[step.ID].role != Left }
 	isNew := func(step *Step) bool { return byID[step.ID].past == nil }
 
-	p.linkResultsToInputs(c.roster, isNew, isPresent)
-	if c.past.IsFromCards {
-		p.planFinalSteps(c.team, c.roster, isPresent)
+	p.linkResultsToInputs(c.roster, isNew, isPresent, c.past.Settled)
+	if c.past.IsFromCards || slices.ContainsFunc(c.parts, func(p *part) bool { return p.role == Joined }) {
+		p.planFinalSteps(c.roster, isPresent)
 	}
 
 	sorted, _ := sortByDependency(p.Steps)
@@ -285,9 +312,9 @@ func (s *Step) unlink() {
 	s.Take = nil
 }
 
-// onlySkill returns the id of the specialist's skill if it has just one, and otherwise "".
-func (s *Specialist) onlySkill() string {
-	if s.Card == nil || len(s.Card.Skills) != 1 {
+// firstSkill returns the id of the specialist's first skill, or "" if it has none.
+func (s *Specialist) firstSkill() string {
+	if s.Card == nil || len(s.Card.Skills) == 0 {
 		return ""
 	}
 	return s.Card.Skills[0].ID
@@ -299,7 +326,7 @@ func (s *Specialist) skillFor(skillID string, past *pastStep) string {
 	case s.Card == nil, past == nil, s.Card.Skill(skillID) != nil:
 		return skillID
 	case past.Reason == missingCardReason && skillID == "":
-		return s.onlySkill()
+		return s.firstSkill()
 	case !past.isNewcomer || skillID == "":
 		return skillID
 	default:
@@ -307,12 +334,13 @@ func (s *Specialist) skillFor(skillID string, past *pastStep) string {
 	}
 }
 
-// skillLike returns the id of the specialist's skill that best fits some words, or "". It must have a card.
+// skillLike returns the id of the specialist's skill that best fits some words, or else its first.
+// It must have a card.
 func (s *Specialist) skillLike(words string) string {
 	if picks := route.PickSkills(words, Roster{*s}.Cards()); len(picks) > 0 {
 		return picks[0].Skill.ID
 	}
-	return s.onlySkill()
+	return s.firstSkill()
 }
 
 // overlay returns some values with others put in.

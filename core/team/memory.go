@@ -43,6 +43,8 @@ type missedAttempt struct {
 	State timeline.State `json:"state"`
 	Note  string         `json:"note,omitempty"`
 	Basis digests        `json:"basis,omitempty"`
+	// IsFollowUp is set if what the member failed to do was a follow-up, which no settled value stands in for.
+	IsFollowUp bool `json:"followUp,omitempty"`
 }
 
 const lostResultNote = "The result that it kept from an earlier turn has been deleted from the history"

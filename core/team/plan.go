@@ -90,9 +90,9 @@ func draftPlan(t Team, roster Roster, request string, input *jsondoc.Value, chos
 		plan.isFromCards = true
 		plan.addStepsFromCards(t, roster, chosen)
 		AssignStepIDs(plan.Steps)
-		plan.withInputIndex().linkResultsToInputs(roster, anyStep, anyStep)
-		plan.planFinalSteps(t, roster, anyStep)
+		plan.withInputIndex().linkResultsToInputs(roster, anyStep, anyStep, nil)
 	}
+	plan.planFinalSteps(roster, anyStep)
 
 	plan.PlanningTime = time.Since(began)
 	return plan
@@ -111,16 +111,21 @@ func (p *Plan) addStepsFromCards(t Team, roster Roster, chosen []string) {
 	isFallback := func(member int) bool { return roster.isAmong(&roster[member], t.Fallback) }
 	picks := withoutBystanders(reading.Picks, isFallback)
 
-	// A member that only puts results together needs others to give some.
-	isWorker := func(pick route.Pick) bool { return !t.isFinal(&roster[pick.Member], roster) }
-	if len(t.Fallback) > 0 && (reading.OnlyAdds || !slices.ContainsFunc(picks, isWorker)) {
+	if len(t.Fallback) > 0 {
 		picks = slices.DeleteFunc(picks, func(pick route.Pick) bool { return slices.Contains(reading.Unwanted, pick.Member) })
 
+		// A member that only puts results together needs others to give some.
+		isSingledOut := func(pick route.Pick) bool {
+			return !t.isFinal(&roster[pick.Member], roster) && (pick.IsNamed() || hasOwnWord(pick, picks))
+		}
 		isSpokenOf := func(member *Specialist) bool {
 			return slices.ContainsFunc(picks, func(pick route.Pick) bool { return &roster[pick.Member] == member }) ||
 				slices.ContainsFunc(reading.Unwanted, func(i int) bool { return &roster[i] == member })
 		}
-		p.addMembers(t.Fallback, fallbackReason, roster, isSpokenOf)
+
+		if reading.OpensWithNobody || !slices.ContainsFunc(picks, isSingledOut) {
+			p.addMembers(t.Fallback, fallbackReason, roster, isSpokenOf)
+		}
 	}
 
 	for _, pick := range picks {
@@ -141,6 +146,15 @@ func (p *Plan) addStepsFromCards(t Team, roster Roster, chosen []string) {
 			p.Steps = append(p.Steps, Step{Agent: s.Name, Reason: missingCardReason})
 		}
 	}
+}
+
+// hasOwnWord reports whether a skill was picked for a word that picked no other member.
+func hasOwnWord(pick route.Pick, picks []route.Pick) bool {
+	return slices.ContainsFunc(pick.Words, func(word string) bool {
+		return !slices.ContainsFunc(picks, func(other route.Pick) bool {
+			return other.Member != pick.Member && slices.Contains(other.Words, word)
+		})
+	})
 }
 
 // addMembers adds a step for each of some members, except those that a test, if there is one, leaves out.
@@ -164,6 +178,8 @@ type producer struct {
 	stepIndex int
 	// field is the name as that step's output schema spells it.
 	field string
+	// isCertain is set if that schema requires the field.
+	isCertain bool
 }
 
 // findProducers returns the first step that produces each field, by the field's shared name.
@@ -181,10 +197,8 @@ func (p *Plan) findProducers(roster Roster, isSource func(*Step) bool) map[strin
 
 		inputFields := writableFieldsOf(roster.inputOf(step))
 		for _, f := range fieldsOf(output) {
-			name := f.sharedName()
-			isEchoed := slices.ContainsFunc(inputFields, func(own field) bool { return own.sharedName() == name })
-			if !isEchoed {
-				producers[name] = producer{stepIndex: i, field: f.Name}
+			if !hasShared(inputFields, f) {
+				producers[f.sharedName()] = producer{stepIndex: i, field: f.Name, isCertain: f.Required}
 			}
 		}
 	}
@@ -194,12 +208,13 @@ func (p *Plan) findProducers(roster Roster, isSource func(*Step) bool) map[strin
 
 // linkResultsToInputs makes a step take a required field that has no value from another step's result,
 // unless that would make a cycle. It links only the steps that are new, and only to those that are present.
-func (p *Plan) linkResultsToInputs(roster Roster, isNew, isPresent func(*Step) bool) {
+func (p *Plan) linkResultsToInputs(roster Roster, isNew, isPresent func(*Step) bool, settled settledValues) {
 	if !slices.ContainsFunc(p.Steps, func(step Step) bool { return isNew(&step) }) {
 		return
 	}
 
-	producers := p.findProducers(roster, isPresent)
+	isFinal := func(step *Step) bool { return roster.isAmong(roster.Find(step.Agent), p.Finally) }
+	producers := p.findProducers(roster, func(step *Step) bool { return isPresent(step) && !isFinal(step) })
 	if len(producers) == 0 {
 		return
 	}
@@ -216,13 +231,19 @@ func (p *Plan) linkResultsToInputs(roster Roster, isNew, isPresent func(*Step) b
 
 	for i := range p.Steps {
 		step := &p.Steps[i]
-		if !isNew(step) {
+		if !isNew(step) || isFinal(step) {
 			continue
 		}
 
 		for _, f := range fieldsOf(roster.inputOf(step)) {
 			from, isProduced := producers[f.sharedName()]
 			if !isProduced || !p.lacksValue(step, f) || wouldCycle(i, from.stepIndex) {
+				continue
+			}
+
+			// A result that only may have the field is no better a source than the request, or the settled value, for
+			// a member that reports the field itself.
+			if !from.isCertain && (settled[f.sharedName()] != nil || hasShared(fieldsOf(roster.outputOf(step)), f)) {
 				continue
 			}
 

@@ -81,7 +81,7 @@ func TestMembersGetNamesOfTheirOwn(t *testing.T) {
 		})
 
 	assertEqual(t, "names", []string{"Inn 2", "inn", "down.invalid"}, []string{roster[0].Name, roster[1].Name, roster[2].Name})
-	assertEqual(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.DescribeOverlaps())
+	assertEqual(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.DescribeOverlaps(team.Team{}))
 	plan := planOf(t, roster, "{agent: Weather}", "")
 	assertContains(t, explain(plan.Check(roster)), `no member "Weather"`, "down.invalid: It is down")
 }

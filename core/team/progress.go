@@ -63,6 +63,7 @@ type Progress struct {
 	IsFinal bool
 
 	hasJustLeft bool
+	unheard     string
 	// sources counts the results that a final step has to work with.
 	sources        int
 	unmaskedAnswer string

@@ -101,6 +101,8 @@ type job struct {
 	Words       []string `json:"words,omitempty"`
 	IsFinal     bool     `json:"final,omitempty"`
 	HasJustLeft bool     `json:"justLeft,omitempty"`
+	// IsNewcomer is set if the step has gone to another agent since the previous turn.
+	IsNewcomer bool `json:"newcomer,omitempty"`
 	// HasNewValues is set if a follow-up's input has values for it.
 	HasNewValues bool `json:"newValues,omitempty"`
 	sharing
@@ -135,6 +137,8 @@ type attempt struct {
 	ChangedFields []string `json:"changed,omitempty"`
 	// Basis stands for the values that its member has been given.
 	Basis digests `json:"basis,omitzero"`
+	// Unheard is a follow-up that the member failed to do, if this message takes its place.
+	Unheard string `json:"unheard,omitempty"`
 	// Reviewed is set once its result is in the settled values, and Unchanged if that is the same as the one before.
 	Reviewed  bool `json:"reviewed,omitempty"`
 	Unchanged bool `json:"unchanged,omitempty"`

@@ -200,12 +200,18 @@ func (r Roster) outputOf(step *Step) *card.Contract {
 	return skill.Output
 }
 
-// DescribeOverlaps describes each pair of members' skills that the same requests would pick.
-func (r Roster) DescribeOverlaps() []string {
+// DescribeOverlaps describes each pair of members' skills that the same requests would pick. It leaves out those
+// that the team's file means to work together: a member under finally, or two under fallback.
+func (r Roster) DescribeOverlaps(t Team) []string {
 	var lines []string
 	for _, overlap := range route.FindOverlaps(r.Cards()) {
-		first := r[overlap.First.Member].Name + " · " + overlap.First.Skill.Name
-		second := r[overlap.Second.Member].Name + " · " + overlap.Second.Skill.Name
+		a, b := &r[overlap.First.Member], &r[overlap.Second.Member]
+		if t.isFinal(a, r) || t.isFinal(b, r) || (r.isAmong(a, t.Fallback) && r.isAmong(b, t.Fallback)) {
+			continue
+		}
+
+		first := a.Name + " · " + overlap.First.Skill.Name
+		second := b.Name + " · " + overlap.Second.Skill.Name
 		words := strings.Join(overlap.Words, ", ")
 		lines = append(lines, fmt.Sprintf("%s and %s overlap on: %s", first, second, words))
 	}

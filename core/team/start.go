@@ -19,7 +19,7 @@ type Order struct {
 	Environment Environment
 	Roster      Roster
 	// Outsiders are offered for a part of the request that no member takes.
-	Outsiders []Outsider
+	Outsiders OutsiderFinder
 	// Metadata is JSON to send with every message, or empty.
 	Metadata string
 	// Trace is set for a request that the team is serving. Otherwise the run heads a new trace.
@@ -48,7 +48,7 @@ func (m *Manager) prepare(order Order, after *Summary) (*Run, error) {
 		return nil, err
 	}
 	if err := order.Check(order.Roster); err != nil {
-		return nil, order.mask().Error(err)
+		return nil, order.mask().Error(order.withSuggestions(err))
 	}
 
 	rec := order.newRecord(writtenRequest, began.Add(-order.PlanningTime), after)

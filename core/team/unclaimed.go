@@ -3,6 +3,7 @@ package team
 import (
 	"slices"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/card"
@@ -16,6 +17,10 @@ type Outsider struct {
 	Agent string     `json:"agent"`
 	Card  *card.Card `json:"-"`
 }
+
+// OutsiderFinder returns the agents that could be added to a team. It is called only for a request with words that
+// no member has, since it may be slow.
+type OutsiderFinder func(Roster) []Outsider
 
 // Unclaimed is a part of a request that no member took.
 type Unclaimed struct {
@@ -47,14 +52,20 @@ func (u Unclaimed) String() string {
 }
 
 // findUnclaimed returns the parts of a request that the cards leave to nobody. The request is a masked copy.
-func findUnclaimed(request string, roster Roster, outsiders []Outsider) []Unclaimed {
+func findUnclaimed(request string, roster Roster, find OutsiderFinder) []Unclaimed {
 	if roster.fetchFailures() != nil { // Any part may be that member's.
 		return nil
 	}
 
-	cards := make([]*card.Card, len(outsiders))
-	for i, outsider := range outsiders {
-		cards[i] = outsider.Card
+	var outsiders []Outsider
+	cards := func() (cards []*card.Card) {
+		if find != nil {
+			outsiders = find(roster)
+		}
+		for _, outsider := range outsiders {
+			cards = append(cards, outsider.Card)
+		}
+		return cards
 	}
 
 	var parts []Unclaimed
@@ -68,6 +79,22 @@ func findUnclaimed(request string, roster Roster, outsiders []Outsider) []Unclai
 	}
 
 	return parts
+}
+
+// withSuggestions adds the agents that would fit to the fault for a request that fits nobody.
+func (o *Order) withSuggestions(err error) error {
+	f := fault.From(err)
+	if f.Code != NoMatchingSkill {
+		return err
+	}
+
+	for _, part := range findUnclaimed(o.mask().Text(o.Request), o.Roster, o.Outsiders) {
+		if part.Fitting != nil {
+			f.Details = append(f.Details, part.String())
+		}
+	}
+
+	return f
 }
 
 // stillUnclaimed leaves out the parts that a member has taken although its card does not mention them: its new result

@@ -82,6 +82,7 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		step.FollowUpRun = children.followUp
 		step.Question = j.Question
 		step.ChangedFields = j.ChangedFields
+		step.unheard = j.Unheard
 	}
 
 	switch {
@@ -118,6 +119,10 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 
 	if j.Ask != "" && step.Begun {
 		step.Waited += step.End - step.Start
+	}
+
+	if j.IsNewcomer && j.Role == StoodBy {
+		step.Role = Joined
 	}
 
 	if j.IsFinal {

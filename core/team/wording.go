@@ -26,7 +26,6 @@ func (j *job) needsOnlyText() bool {
 // wording returns the true text of the job's message, and the user's request, for a field that is to hold that.
 func (j *job) wording(background []string) (text, request string) {
 	own := j.unmasked
-	hasNewValue := slices.ContainsFunc(j.ChangedFields, func(field string) bool { return j.Shares[field] != "" })
 
 	switch {
 	case j.Ask != "":
@@ -38,7 +37,8 @@ func (j *job) wording(background []string) (text, request string) {
 		text = own.request
 	case own.text != "":
 		text = own.text
-	case (j.Missed != nil || j.Earlier == nil) && !hasNewValue: // Old words would undo a new value.
+	case j.IsNewcomer && len(j.Shares) > 0: // Old words would undo a newer value.
+	case (j.Missed != nil || j.Earlier == nil) && !j.hasNewSettledValue():
 		text = own.said
 	case j.Role == Planned && j.Context == "":
 		text = own.request
@@ -65,4 +65,20 @@ func (j *job) basisOfMessage(settled settledValues, view *View) digests {
 	}
 
 	return j.digestInput(settled, view)
+}
+
+// unheard returns the masked follow-up that the member failed to do, if the job's message does not repeat it.
+func (j *job) unheard() string {
+	if j.Missed == nil || !j.Missed.IsFollowUp {
+		return ""
+	}
+
+	if _, request := j.wording(nil); request == j.unmasked.said && !j.hasNewSettledValue() {
+		return ""
+	}
+	return j.Said
+}
+
+func (j *job) hasNewSettledValue() bool {
+	return slices.ContainsFunc(j.ChangedFields, func(field string) bool { return j.Shares[field] != "" })
 }

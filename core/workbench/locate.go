@@ -34,7 +34,11 @@ type Mention struct {
 // MentionOf returns the text by which a suite or a team refers to an agent of the list.
 func (w *Workbench) MentionOf(agent agents.Agent) string {
 	_, isLocal := w.Local(agent.ID)
+	return mentionOfSaved(agent, isLocal)
+}
 
+// mentionOfSaved is MentionOf. IsLocal is set if this process serves the agent, whose URL then does not last.
+func mentionOfSaved(agent agents.Agent, isLocal bool) string {
 	switch {
 	case agent.IsOfWorkspace():
 		return namePrefix + agent.Ref.Alias.Name

@@ -24,7 +24,9 @@ type Runner struct {
 
 	saved     savedAgents
 	readSaved SavedReader
-	demos     temporaryDemos
+	// dataFolder is set only if there is no store.
+	dataFolder string
+	demos      temporaryDemos
 	// registry is nil if there is no store.
 	registry *agents.Registry
 }
@@ -63,6 +65,7 @@ func NewRunner(c *client.Client, data Storeless) *Runner {
 		TeamRuns:   teamRuns,
 		Workspaces: workspace.NewManager(c, data.DataFolder),
 		readSaved:  data.ReadSaved,
+		dataFolder: data.DataFolder,
 	}
 
 	r.Teams = teamfiles.NewLibrary(r.Workspaces, nil, c.Events)

@@ -15,7 +15,6 @@ import (
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
-	"a2adesk/core/workbench/teamfiles"
 )
 
 // cancelTimeout is how long a team's members get to confirm a cancel.
@@ -60,6 +59,8 @@ type TeamRequest struct {
 	TeamID string
 	// Text is the team's own request if it is empty.
 	Text string
+	// Then holds the follow-ups, each of which is a turn of its own.
+	Then []string
 	// Input holds values for the members' input schemas.
 	Input *jsondoc.Value
 	// Planner drafts the plan if its URL is set. Otherwise the plan comes from the cards.
@@ -83,6 +84,14 @@ func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest) (team.Order, err
 	if _, err := order.Environment.Preview(team.Plan{Request: text, Input: req.Input, Steps: req.Team.Steps}); err != nil {
 		return order, err
 	}
+	for _, followUp := range req.Then {
+		if strings.TrimSpace(followUp) == "" {
+			return order, fault.New(fault.Usage, "A follow-up is empty").WithHint("Give each --then a text.")
+		}
+		if _, err := order.Environment.Preview(team.Plan{Request: followUp}); err != nil {
+			return order, err
+		}
+	}
 	for _, member := range req.Team.Members {
 		if _, err := r.Locate(mentionOf(member)); err != nil && isWorkspaceReference(member.Agent) {
 			return order, err
@@ -94,6 +103,7 @@ func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest) (team.Order, err
 		return order, roster[0].Fault
 	}
 	order.Roster = roster
+	order.Outsiders = r.OutsidersOf
 
 	if req.Planner.URL == "" {
 		order.Plan = order.Environment.DraftPlan(req.Team, roster, text, req.Input)
@@ -102,6 +112,7 @@ func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest) (team.Order, err
 
 	var err error
 	order.Plan, err = r.DraftWithModel(ctx, req.Planner, roster, text, req.Input)
+	order.Finally = req.Team.Finally
 	if err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NoMatchingSkill {
 		return order, nil // It is reported like any other empty plan, when it is checked.
 	}
@@ -136,20 +147,93 @@ func (r *Runner) DraftWithModel(
 
 // TeamOutcome is how a team's run stood when RunTeam returned.
 type TeamOutcome struct {
+	// View is the last turn's.
 	View team.View
+	// Earlier sums up each turn before that.
+	Earlier []TurnSummary
 	// Canceled is set if the context ended first, and the steps were cancelled.
 	Canceled bool
 	// SaveFault is why the run could not be stored, if it could not.
 	SaveFault *fault.Fault
+	// Refusal is why a follow-up could not be sent, if one could not. The View is then the turn before it.
+	Refusal error
 }
 
-// RunTeam carries out an order, and waits until no step can go on without the user.
-func (r *Runner) RunTeam(ctx context.Context, order team.Order) (TeamOutcome, error) {
-	started, err := r.TeamRuns.Start(order)
+// TurnSummary is a turn of a team's conversation in a few lines.
+type TurnSummary struct {
+	Request string         `json:"request"`
+	State   timeline.State `json:"state"`
+	Summary string         `json:"summary"`
+	Notices []string       `json:"notices,omitempty"`
+}
+
+// RunTeam carries out an order and then the request's follow-ups, each until no step can go on without the user.
+// A follow-up that comes while a question is open answers it.
+func (r *Runner) RunTeam(ctx context.Context, order team.Order, req TeamRequest) (TeamOutcome, error) {
+	current, err := r.TeamRuns.Start(order)
 	if err != nil {
 		return TeamOutcome{}, err
 	}
 
+	outcome := awaitTurn(ctx, current)
+
+	var earlier []TurnSummary
+	for _, text := range req.Then {
+		if ctx.Err() != nil || outcome.SaveFault != nil {
+			outcome.Canceled = ctx.Err() != nil
+			break
+		}
+
+		next, err := r.TeamRuns.Converse(team.Turn{
+			TeamID:      order.TeamID,
+			Team:        req.Team,
+			Previous:    current,
+			Text:        text,
+			Environment: order.Environment,
+			Roster:      order.Roster,
+			Outsiders:   order.Outsiders,
+		})
+		if err != nil {
+			outcome.Refusal = err
+			break
+		}
+
+		before := &outcome.View
+		if next == current {
+			awaitAnswered(ctx, before.Questions()[0])
+		} else {
+			earlier = append(earlier, TurnSummary{
+				Request: before.Request,
+				State:   before.State,
+				Summary: before.Describe(),
+				Notices: before.Notices(),
+			})
+		}
+
+		current = next
+		outcome = awaitTurn(ctx, current)
+	}
+
+	outcome.Earlier = earlier
+	return outcome, nil
+}
+
+// awaitAnswered waits for the members that have been sent an answer. Until they reply, they still seem to ask.
+func awaitAnswered(ctx context.Context, q team.Question) {
+	for _, step := range q.Steps {
+		if step.Run == nil {
+			continue
+		}
+
+		select {
+		case <-step.Run.Done():
+		case <-ctx.Done():
+		}
+	}
+}
+
+// awaitTurn waits until no step can go on without the user. If the context ends first, it cancels them.
+func awaitTurn(ctx context.Context, started *team.Run) TeamOutcome {
 	outcome := TeamOutcome{View: waitWhile(ctx, started, timeline.State.Active)}
 	if ctx.Err() != nil && team.IsUnfinished(outcome.View.State) {
 		started.Cancel()
@@ -162,7 +246,7 @@ func (r *Runner) RunTeam(ctx context.Context, order team.Order) (TeamOutcome, er
 	}
 	outcome.SaveFault = started.SaveFault()
 
-	return outcome, nil
+	return outcome
 }
 
 // waitWhile returns a run's view once its state fails a test, or the context ends.
@@ -170,7 +254,9 @@ func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool)
 	for {
 		status, changed := r.WatchStatus()
 		if !test(status.State) {
-			return r.View()
+			if view := r.View(); view.State == status.State { // The status may be from before an answer.
+				return view
+			}
 		}
 
 		select {
@@ -179,79 +265,4 @@ func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool)
 			return r.View()
 		}
 	}
-}
-
-// StartTeam starts a saved team's run in the background, with the plan that draft makes for its roster.
-func (w *Workbench) StartTeam(
-	ctx context.Context, saved teamfiles.Saved, draft func(team.Roster) team.Plan,
-) (*team.Run, error) {
-	environment, roster, err := w.musterTeam(ctx, saved.Team)
-	if err != nil {
-		return nil, err
-	}
-
-	plan := draft(roster)
-	plan.Finally = saved.Finally
-
-	return w.TeamRuns.Start(team.Order{
-		TeamID:      saved.ID,
-		Team:        saved.Name,
-		Plan:        plan,
-		Environment: environment,
-		Roster:      roster,
-		Outsiders:   w.outsidersOf(roster),
-	})
-}
-
-// TeamTurn is what the user says next to a team.
-type TeamTurn struct {
-	// Previous is the conversation's last turn, or nil to begin one.
-	Previous *team.Run
-	Text     string
-	// Input holds values for the members' input schemas. In a follow-up it has only those that the user has just set.
-	Input *jsondoc.Value
-	// Chosen names the members that are to be asked, whatever the text says.
-	Chosen []string
-}
-
-// ContinueTeam starts the next turn of a conversation with a saved team, or its first, and returns its run.
-// A request that fits nobody is a turn too. While a question is open, the turn answers it, and Previous is returned.
-func (w *Workbench) ContinueTeam(ctx context.Context, saved teamfiles.Saved, turn TeamTurn) (*team.Run, error) {
-	environment, roster, err := w.musterTeam(ctx, saved.Team)
-	if err != nil {
-		return nil, err
-	}
-
-	return w.TeamRuns.Converse(team.Turn{
-		TeamID:      saved.ID,
-		Team:        saved.Team,
-		Previous:    turn.Previous,
-		Text:        turn.Text,
-		Input:       turn.Input,
-		Chosen:      turn.Chosen,
-		Environment: environment,
-		Roster:      roster,
-		Outsiders:   w.outsidersOf(roster),
-	})
-}
-
-// musterTeam returns a team's roster, with the environment that gave the members their addresses.
-func (w *Workbench) musterTeam(ctx context.Context, t team.Team) (team.Environment, team.Roster, error) {
-	before := w.Workspaces.Current()
-	environment := w.TeamEnvironment()
-	roster := w.LoadRoster(ctx, t)
-
-	// The members' addresses and the variables must be those of one environment.
-	now := w.Workspaces.Current()
-	if now.Name != before.Name || now.Workspace.Folder != before.Workspace.Folder {
-		err := fault.New(fault.Usage, "The environment changed as the team was starting").WithHint("Nothing was sent.")
-		return environment, nil, err
-	}
-
-	return environment, roster, nil
-}
-
-// outsidersOf returns the saved agents that are not in a team. It contacts no one.
-func (r *Runner) outsidersOf(roster team.Roster) []team.Outsider {
-	return nil
 }

@@ -282,11 +282,12 @@ func TestABuiltInTeamHasNoFileUntilItIsChanged(t *testing.T) {
 	}
 
 	trip, _ := d.Teams.Find(func(s teamfiles.Saved) bool { return s.BuiltIn == "trip" })
-	err = errors.Join(d.Teams.AddMember(trip.ID, team.Member{Agent: "demo:cars"}), d.Teams.ListBuiltIn())
+	err = errors.Join(d.Teams.AddMember(trip.ID, team.Member{Agent: "demo:billing"}), d.Teams.ListBuiltIn())
 
 	changed, _ := d.Teams.Get(trip.ID)
 	onDisk, _ := folder.Read("teams/trip-planning.yaml")
-	if err != nil || onDisk != trip.Source+"  - agent: demo:cars\n" || changed.Source != onDisk || len(d.Teams.List()) != 3 {
+	want := strings.Replace(trip.Source, "fallback:", "  - agent: demo:billing\nfallback:", 1)
+	if err != nil || onDisk != want || changed.Source != onDisk || len(d.Teams.List()) != 3 {
 		t.Errorf("%v: %s", err, describeTeams(d.Teams))
 	}
 }

@@ -192,7 +192,7 @@ func (c *serveTeamCommand) run(ctx context.Context, runner *workbench.Runner, ar
 	}
 
 	warnOfMissingMembers(c.app.out, roster)
-	warnOfOverlaps(c.app.out, roster)
+	warnOfOverlaps(c.app.out, loaded.Team, roster)
 
 	return c.serveAgents(ctx, agent)
 }

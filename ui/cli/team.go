@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -112,7 +113,7 @@ func (c *teamCommand) loadRequest(runner *workbench.Runner, args []string) (work
 	return req, nil
 }
 
-// loadTeam returns the team that a text stands for, if there is one, with each --member added.
+// loadTeam returns the team that a text stands for, if there is one, with each --member added that it lacks.
 func (c *teamCommand) loadTeam(runner *workbench.Runner, ref string) (loaded teamfiles.Saved, err error) {
 	loaded.Name = "Team"
 	if ref != "" {
@@ -122,8 +123,11 @@ func (c *teamCommand) loadTeam(runner *workbench.Runner, ref string) (loaded tea
 		}
 	}
 
+	own := loaded.Members
 	for _, address := range c.members {
-		loaded.Members = append(loaded.Members, team.Member{Agent: address})
+		if !slices.ContainsFunc(own, func(member team.Member) bool { return member.Agent == address }) {
+			loaded.Members = append(loaded.Members, team.Member{Agent: address})
+		}
 	}
 
 	return loaded, nil
@@ -146,7 +150,7 @@ func (c *teamCommand) plan(
 
 	// Overlaps matter only when the steps are picked from the cards.
 	if req.Planner.URL == "" && len(req.Team.Steps) == 0 {
-		warnOfOverlaps(c.app.out, order.Roster)
+		warnOfOverlaps(c.app.out, req.Team, order.Roster)
 	}
 
 	return order, err
@@ -160,8 +164,8 @@ func warnOfMissingMembers(out *output.Printer, roster team.Roster) {
 	}
 }
 
-func warnOfOverlaps(out *output.Printer, roster team.Roster) {
-	for i, overlap := range roster.DescribeOverlaps() {
+func warnOfOverlaps(out *output.Printer, t team.Team, roster team.Roster) {
+	for i, overlap := range roster.DescribeOverlaps(t) {
 		if i == maxOverlapWarnings {
 			out.Warn("Warning: more skills overlap.")
 			return

@@ -19,6 +19,7 @@ type teamRunCommand struct {
 	teamCommand
 	record   bool
 	approved bool
+	then     []string
 }
 
 func newTeamRunCommand(app *app) *cobra.Command {
@@ -26,13 +27,15 @@ func newTeamRunCommand(app *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "run [TEAM] [TEXT]",
 		Short:   "Plan a request across agents, carry it out, and print the merged answer",
-		Example: teamExample("run"),
+		Example: teamExample("run") + "\n  a2adesk team run demo:trip --then \"Add a car\" --then \"Make it cheaper\"",
 		Args:    cobra.MaximumNArgs(2),
 		RunE:    app.recordingAction(&c.record, c.run),
 	}
 	c.register(command)
 
 	flags := command.Flags()
+	flags.StringArrayVar(&c.then, "then", nil,
+		"a follow-up `text`, or the answer to an open question; repeat it for more turns, of which the last is printed")
 	flags.BoolVar(&c.record, "record", false, "keep the run in the history")
 	flags.BoolVar(&c.approved, "yes", false, "run a model's plan without stopping to show it")
 
@@ -44,6 +47,8 @@ func (c *teamRunCommand) run(ctx context.Context, runner *workbench.Runner, args
 	if err != nil {
 		return err
 	}
+
+	req.Then = c.then
 
 	order, err := c.plan(ctx, runner, req)
 	if err != nil {
@@ -60,12 +65,14 @@ func (c *teamRunCommand) run(ctx context.Context, runner *workbench.Runner, args
 			WithHint("Save it and run it with --file, or add --yes to run whatever passes the checks.")
 	}
 
-	return c.execute(ctx, runner, order)
+	return c.execute(ctx, runner, order, req)
 }
 
-// execute runs the plan until no step can go on without the user, and prints the outcome.
-func (c *teamRunCommand) execute(ctx context.Context, runner *workbench.Runner, order team.Order) error {
-	outcome, err := runner.RunTeam(ctx, order)
+// execute runs the plan and the follow-ups until no step can go on without the user, and prints the outcome.
+func (c *teamRunCommand) execute(
+	ctx context.Context, runner *workbench.Runner, order team.Order, req workbench.TeamRequest,
+) error {
+	outcome, err := runner.RunTeam(ctx, order, req)
 	if err != nil {
 		if fault.From(err).Code == team.NoMatchingSkill {
 			_ = c.app.out.AttachToError(jsondoc.MustParse(rejectedReport)) // A constant always encodes.
@@ -75,11 +82,20 @@ func (c *teamRunCommand) execute(ctx context.Context, runner *workbench.Runner, 
 
 	flags := c.app.workspace.commandLine(runner.Workspaces.Current())
 	printErr := output.PrintTeam(c.app.out, &outcome, order.Roster, flags)
+	if c.app.verbose {
+		output.WarnOfSources(c.app.out, &outcome.View)
+	}
+
 	switch {
 	case outcome.Canceled:
 		return fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")
 	case outcome.SaveFault != nil:
 		return outcome.SaveFault
+	case outcome.Refusal != nil:
+		return outcome.Refusal
+	case outcome.View.FitsNobody:
+		return fault.New(team.NoMatchingSkill, team.NobodyFits).
+			WithHint("All who were asked rejected it. Use the words of their skills, or add a specialist.")
 	default:
 		return printErr
 	}

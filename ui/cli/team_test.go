@@ -189,7 +189,7 @@ func TestAModelsPlanRunsOnlyOnceApproved(test *testing.T) {
 
 func TestABuiltInTeamIsPlannedWithNoNetwork(test *testing.T) {
 	steps := newTerminal(test).json("team", "plan", "--file", "demo:trip").Get("steps")
-	if got := fmt.Sprintln(steps.Len(), steps.At("/0/agent"), steps.At("/1/agent"), steps.At("/2/skill")); got != `3 "Weather" "Flights" "search-hotels"`+"\n" {
+	if got := fmt.Sprintln(steps.Len(), steps.At("/0/agent"), steps.At("/1/agent"), steps.At("/2/skill")); got != `4 "Weather" "Flights" "search-hotels"`+"\n" {
 		test.Errorf("the steps are %s", steps)
 	}
 }

@@ -22,7 +22,7 @@ import (
 // maxNesting is how many teams a message may pass through.
 const maxNesting = 16
 
-// executor carries out each task as a run of the team.
+// executor carries out each task as a turn of the conversation that its context has with the team.
 type executor struct {
 	team        team.Team
 	environment team.Environment
@@ -30,6 +30,8 @@ type executor struct {
 	runs        *team.Manager
 	// id marks the messages that this team has passed on.
 	id string
+
+	contexts contexts
 
 	mu    sync.Mutex
 	tasks map[a2a.TaskID]*task
@@ -68,13 +70,12 @@ func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext)
 		if t == nil {
 			out.send(a2a.NewSubmittedTask(request, request.Message))
 
-			r, err := e.startRun(ctx, message, e.traceOf(request))
-			if err != nil {
+			var err error
+			if t, err = e.startTask(ctx, message, request); err != nil {
 				out.sendStatus(a2a.TaskStateRejected, protocol.Part{Content: describeFault(err)})
 				return
 			}
 
-			t = &task{run: r}
 			e.addTask(request.TaskID, t)
 		} else if err := t.answer(message); err != nil {
 			yield(nil, err)
@@ -94,9 +95,10 @@ func describeFault(err error) string {
 	return strings.Join(lines, "\n")
 }
 
-func (e *executor) startRun(
-	ctx context.Context, message *protocol.Message, trace tracecontext.Sender,
-) (*team.Run, error) {
+// startTask begins the next turn of a context or, if a question is open there, answers that.
+func (e *executor) startTask(
+	ctx context.Context, message *protocol.Message, request *a2asrv.ExecutorContext,
+) (*task, error) {
 	metadata, err := e.forwardedMetadata(message)
 	if err != nil {
 		return nil, err
@@ -110,17 +112,37 @@ func (e *executor) startRun(
 	roster := team.FetchRoster(ctx, e.team.Members, e.find)
 	sent := e.environment.Escape(team.Plan{Request: message.Text(), Input: input})
 
-	plan := e.environment.DraftPlan(e.team, roster, cmp.Or(sent.Request, e.team.Request), sent.Input)
-	plan.AllowMasks = true // It is what the caller sent.
-
-	return e.runs.Start(team.Order{
-		Team:        e.team.Name,
-		Plan:        plan,
+	turn := team.Turn{
+		Team:        e.team,
+		Text:        sent.Request,
+		Input:       sent.Input,
 		Environment: e.environment,
 		Roster:      roster,
 		Metadata:    metadata,
-		Trace:       trace,
-	})
+		Trace:       e.traceOf(request),
+		AllowMasks:  true, // It is what the caller sent.
+	}
+
+	last := e.contexts.lastTask(request.ContextID)
+	if last != nil {
+		turn.Previous = last.run
+	} else {
+		turn.Text = cmp.Or(turn.Text, e.team.Request)
+	}
+
+	r, err := e.runs.Converse(turn)
+	if err != nil {
+		return nil, err
+	}
+
+	view := r.View()
+	t := &task{run: r, streams: streamsResults(&view)}
+	if last != nil && last.run == r {
+		t.asked = last.askedQuestion()
+	}
+
+	e.contexts.remember(request.ContextID, t)
+	return t, nil
 }
 
 // traceOf continues the trace of the call that the team is serving.

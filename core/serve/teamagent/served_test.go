@@ -156,9 +156,8 @@ func TestQuestionsPassUpThroughTeamsAndAnswersDown(t *testing.T) {
 }
 
 func TestTwoQuestionsComeOneAfterTheOther(t *testing.T) {
-	asks := turns{teamtest.Asks("Well?"), teamtest.Says("Good")}
-	a := &agent{Name: "A", Turns: asks}
-	b := &agent{Name: "B", Turns: asks}
+	a := &agent{Name: "A", Turns: turns{teamtest.Asks("Well? When?"), teamtest.Says("Good")}}
+	b := &agent{Name: "B", Turns: turns{teamtest.Asks("Well? Where?"), teamtest.Says("Good")}}
 	f := newFixture(t, a, b)
 	url, _ := f.serve("Pair", "", a.URL, b.URL)
 	r := f.send(url, message("Do the job"))

@@ -3,18 +3,21 @@ package teamagent
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"a2adesk/core/run/request"
-	"a2adesk/core/run/timeline"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
 )
+
+// questionGrace is how long a question is held back while other members are at work.
+const questionGrace = 2 * time.Second
 
 // eventWriter sends a task's events. Once the SDK stops reading, it drops them.
 type eventWriter struct {
@@ -55,45 +58,67 @@ type task struct {
 	run *team.Run
 	// reported is how many of the steps' ends have been reported to the caller.
 	reported int
-	// askingStep is the step whose question was last passed on to the caller.
-	askingStep team.Progress
-	// questionEntry is the number of that question's entry in the step's run.
-	questionEntry int
+	// streams is set if the steps' results go to the caller as they end.
+	streams bool
+	// isImpatient is set once a question has waited for questionGrace.
+	isImpatient bool
+
+	// mu guards asked, which a later task of the context may read.
+	mu    sync.Mutex
+	asked askedQuestion
 }
 
-// answer passes the caller's message to the step that asked.
-func (t *task) answer(message *protocol.Message) error {
-	if t.askingStep.Run == nil {
-		t.run.Answer(t.askingStep.ID, message.Text())
-		return nil
-	}
+// askedQuestion is the question that was last passed on to the caller.
+type askedQuestion struct {
+	team.Question
+	// entries has the number of the question's entry in each step's run, by the step's id.
+	entries map[string]int
+}
 
-	// The member validates the answer itself, and may ask again.
+func (t *task) askedQuestion() askedQuestion {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+
+	return t.asked
+}
+
+// answer passes the caller's message to the steps that asked.
+func (t *task) answer(message *protocol.Message) error {
+	// A member validates the answer itself, and may ask again.
 	answer := request.Request{Parts: message.Parts, SkipValidation: true, AllowMasks: true}
-	return request.Reply(t.askingStep.Run, answer)
+	return t.run.Reply(t.askedQuestion().Question, answer)
 }
 
 // follow reports the run's progress until it is over or has a question, or until the caller goes away.
 func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) {
 	out.sendStatus(a2a.TaskStateWorking)
 
+	t.isImpatient = false
+	var graceEnd <-chan time.Time
+
 	for !out.stopped {
 		status, changed := t.run.WatchStatus()
 		t.reportEndedSteps(status.Ended, out)
 
-		if step, found := t.findOpenQuestion(status); found {
-			t.forwardQuestion(step, out)
+		if question, found := t.findOpenQuestion(status); found {
+			t.forwardQuestion(question, out)
 			return true
 		}
 
 		if !team.IsUnfinished(status.State) {
 			view := t.run.View()
-			sendAnswer(&view, out)
+			t.sendAnswer(&view, out)
 			return false
+		}
+
+		if status.Questions > 0 && graceEnd == nil {
+			graceEnd = time.After(questionGrace)
 		}
 
 		select {
 		case <-changed:
+		case <-graceEnd:
+			t.isImpatient = true
 		case <-ctx.Done():
 			return false
 		}
@@ -102,90 +127,81 @@ func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) 
 	return false
 }
 
-// reportEndedSteps sends the results and the state of each step that has ended since the last report.
+// reportEndedSteps sends the state of each step that has ended since the last report, and its results if they are due.
 func (t *task) reportEndedSteps(ended []team.Progress, out *eventWriter) {
 	for ; t.reported < len(ended); t.reported++ {
 		step := &ended[t.reported]
-		for n, result := range step.Results() {
-			if len(result.Parts) == 0 {
-				continue
-			}
-
-			if step.Run != nil {
-				result.Parts = step.Run.WithoutCredentials(step.Run.Unmask(result).Parts, t.run.SecretVariables()...)
-			}
-
-			id := step.ID + "-" + strconv.Itoa(n+1)
-			name := step.Title + ": " + result.Title
-			out.sendArtifact(id, name, step.DescribeSource(), result.Parts...)
+		if t.streams {
+			t.sendResults(step, false, out)
 		}
 
-		out.sendStatus(a2a.TaskStateWorking, protocol.Part{Content: step.Title + ": " + string(step.State)})
+		report := step.Title + ": " + string(step.State)
+		if step.IsKept() || step.Role == team.Left {
+			report = step.Title + ": " + step.DescribeRole()
+		}
+		out.sendStatus(a2a.TaskStateWorking, protocol.Part{Content: report})
 	}
 }
 
-// findOpenQuestion returns the first step that has a question for the caller.
-func (t *task) findOpenQuestion(status team.Status) (step team.Progress, found bool) {
-	if status.Questions == 0 {
-		return team.Progress{}, false
+// findOpenQuestion returns the first question for the caller, other than one whose answer is already being sent.
+func (t *task) findOpenQuestion(status team.Status) (question team.Question, found bool) {
+	// A member that is still at work may be about to ask the same, and one answer will then do for both.
+	if status.Questions == 0 || (status.State.Active() && !t.isImpatient) {
+		return team.Question{}, false
 	}
 
-	steps := t.run.View().Steps // The status may be from before the last answer.
-	i := slices.IndexFunc(steps, t.hasOpenQuestion)
-	if i < 0 {
-		return team.Progress{}, false
+	view := t.run.View() // The status may be from before the last answer.
+	asked := t.askedQuestion()
+
+	for _, question := range view.Questions() {
+		question.Steps = slices.DeleteFunc(question.Steps, asked.isBeingAnsweredIn)
+		if len(question.Steps) > 0 {
+			return question, true
+		}
 	}
 
-	return steps[i], true
+	return team.Question{}, false
 }
 
-// hasOpenQuestion reports whether a step has a question, other than one whose answer is already being sent.
-func (t *task) hasOpenQuestion(step team.Progress) bool {
-	if !step.NeedsInput() {
+func (q askedQuestion) isBeingAnsweredIn(step *team.Progress) bool {
+	entry, wasForwarded := q.entries[step.ID]
+	if !wasForwarded {
 		return false
-	}
-	if step.Run == nil {
-		return true
 	}
 
 	snapshot := step.Run.Snapshot()
-	wasForwarded := step.ID == t.askingStep.ID && snapshot.StatusEntry == t.questionEntry
-	isBeingAnswered := wasForwarded && snapshot.Live
-
-	return !isBeingAnswered
+	return snapshot.StatusEntry == entry && snapshot.Live
 }
 
-// forwardQuestion makes the task wait for the answer to a step's question.
-func (t *task) forwardQuestion(step team.Progress, out *eventWriter) {
-	t.askingStep = step
-	if step.Run == nil {
-		out.sendStatus(a2a.TaskStateInputRequired, protocol.Part{Content: step.Question})
+// forwardQuestion makes the task wait for the answer to a question.
+func (t *task) forwardQuestion(question team.Question, out *eventWriter) {
+	asked := askedQuestion{Question: question, entries: map[string]int{}}
+
+	var titles []string
+	for _, step := range question.Steps {
+		titles = append(titles, step.Title)
+		if step.Run != nil {
+			asked.entries[step.ID] = step.Run.UnmaskedTotals().StatusEntry
+		}
+	}
+
+	t.mu.Lock()
+	t.asked = asked
+	t.mu.Unlock()
+
+	first := question.Steps[0]
+	if first.Run == nil {
+		out.sendStatus(a2a.TaskStateInputRequired, protocol.Part{Content: first.Question})
 		return
 	}
 
-	t.questionEntry = step.Run.UnmaskedTotals().StatusEntry
-
-	parts := []protocol.Part{{Content: step.Title + " asks:"}}
-	if asked := step.Run.UnmaskedQuestion(); asked != nil {
-		parts = append(parts, step.Run.WithoutCredentials(asked.Parts, t.run.SecretVariables()...)...)
+	parts := []protocol.Part{{Content: first.Title + " asks:"}}
+	if len(titles) > 1 {
+		parts[0].Content = strings.Join(titles, ", ") + " ask:"
+	}
+	if message := first.Run.UnmaskedQuestion(); message != nil {
+		parts = append(parts, first.Run.WithoutCredentials(message.Parts, t.run.SecretVariables()...)...)
 	}
 
 	out.sendStatus(a2a.TaskStateInputRequired, parts...)
-}
-
-// sendAnswer sends the merged answer and the final status. A partial answer also completes the task,
-// with a message that says what is missing.
-func sendAnswer(view *team.View, out *eventWriter) {
-	answer := protocol.Part{Content: view.Markdown(), MediaType: "text/markdown"}
-	out.sendArtifact("answer", "answer", "All the parts, merged", answer)
-
-	missing := protocol.Part{Content: "Missing: " + strings.Join(view.DescribeMissing(), "; ")}
-	switch {
-	case view.State.Task() == protocol.Completed:
-		out.sendStatus(a2a.TaskStateCompleted)
-	case view.State == timeline.Partial:
-		out.sendStatus(a2a.TaskStateCompleted, missing)
-	default:
-		out.sendStatus(a2a.TaskStateFailed, missing)
-	}
 }

@@ -38,6 +38,8 @@ var (
 
 	// fillers soften a request, and change nothing in it.
 	fillers = wordSet(`actually anymore instead longer anyway maybe perhaps needed necessary required bit little lot
+		earlier later sooner shorter bigger smaller larger closer nearer quieter better faster less fewer
+		cedo menos maior menor
 		afinal verdade enfim melhor talvez pouco pensando bem`)
 	// circumstances say who, when and how much, rather than what is wanted.
 	circumstances = wordSet(`wife husband partner friend friends colleague colleagues family kid kids child children
@@ -47,8 +49,4 @@ var (
 		adulto adultos casal grupo tarde noite noites hora horas volta orcamento limite`)
 	// valueWords are the stop words that state a value.
 	valueWords = wordSet(numberAndDateWords)
-
-	// portugueseMarks are common in Portuguese, and are not English.
-	portugueseMarks = wordSet(`um uma para com sem nao quero preciso em na da dos das meu minha mais tambem que
-		de por voce os ao tem qual tire tira remova esqueca cancele`)
 )

@@ -1,8 +1,8 @@
 package route
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"a2adesk/core/spec/card"
 )
@@ -23,11 +23,12 @@ type Leftover struct {
 //
 // Cards do not list places, dates or amounts, so an unknown word alone proves nothing. A part is left over only
 // if another agent declares that word, or if it is worded as a further thing to get, as in "with a rental car".
-func FindLeftovers(text string, members, others []*card.Card) []Leftover {
+func FindLeftovers(text string, members []*card.Card, others func() []*card.Card) []Leftover {
 	r := route(text, members)
 
-	outside := router{request: parseRequest(text), picked: map[*candidate]*Pick{}}
-	outside.hits = outside.findHits(others)
+	outside := sync.OnceValue(func() *router {
+		return &router{request: r.request, hits: r.findHits(others())}
+	})
 
 	var leftovers []Leftover
 	for i := range r.clauses {
@@ -39,7 +40,7 @@ func FindLeftovers(text string, members, others []*card.Card) []Leftover {
 
 		leftover := Leftover{Text: r.typed(i), IsWhole: len(r.clauses) == 1}
 		wanted := r.wantedThings(c, unknown)
-		for _, m := range outside.choose(*c) {
+		for _, m := range outside().choose(*c) {
 			if c.isTaken && !m.named.intersects(unknown) {
 				continue // A tag of an agent outside the team is too little to doubt the member that took the clause.
 			}
@@ -95,8 +96,7 @@ func (r *router) wantedThings(c *clause, unknown termSet) termSet {
 
 	// A bare noun, as in "flights and insurance".
 	isBare := isAddition && !c.hasValue && len(c.terms) <= 2 && c.wordCount == len(c.terms)+1
-	hasName := slices.ContainsFunc(c.terms, func(index int) bool { return r.terms[index].isProperNoun })
-	if isBare && !hasName && unknown.count() == len(c.terms) {
+	if isBare && unknown.count() == len(c.terms) {
 		return unknown
 	}
 

@@ -2,6 +2,7 @@ package route
 
 import (
 	"slices"
+	"strings"
 
 	"a2adesk/core/spec/card"
 )
@@ -14,9 +15,8 @@ type Reading struct {
 	Unwanted []int
 	// HasOpenPart is set if some part of the request names no member.
 	HasOpenPart bool
-	// OnlyAdds is set if the request opens with such a part, and its picks only add to that, as in
-	// "Lisbon in March, with a car".
-	OnlyAdds bool
+	// OpensWithNobody is set if such a part comes before any that picks, as in "Lisbon in March, with a car".
+	OpensWithNobody bool
 }
 
 // Read routes a request, as PickSkills does, and tells what else it says of the members.
@@ -24,18 +24,18 @@ func Read(text string, cards []*card.Card) Reading {
 	r := route(text, cards)
 	reading := Reading{Picks: r.picks(), Unwanted: r.unwanted}
 
-	hasMainPick := false
+	hasPicked := false
 	for i := range r.clauses {
 		c := &r.clauses[i]
-		switch {
-		case c.isTaken:
-			isAddition := reading.HasOpenPart && (additions[c.firstWord] || c.isNegative())
-			hasMainPick = hasMainPick || !isAddition
-		case len(c.terms) > 0 || c.hasValue:
+		saysSomething := c.hasValue || slices.ContainsFunc(c.terms, func(i int) bool { return !fillers[r.terms[i].word] })
+
+		if c.isTaken {
+			hasPicked = hasPicked || !c.isNegative()
+		} else if saysSomething {
 			reading.HasOpenPart = true
+			reading.OpensWithNobody = reading.OpensWithNobody || !hasPicked
 		}
 	}
-	reading.OnlyAdds = reading.HasOpenPart && !hasMainPick
 
 	return reading
 }
@@ -55,11 +55,20 @@ func (r *router) dismissedBy(c *clause, matches []*match) []int {
 
 	var members []int
 	for _, m := range matches {
-		isNamed := m.named.intersects(subjects) || (len(matches) == 1 && r.request.isForeign)
+		// A tag may be another word for the member, or one of its kinds, as in "I don't want an SUV". In a language
+		// other than the card's, it can only be named by a tag.
+		isOtherWord := len(matches) == 1 && (r.isPortuguese || !c.indefinite.intersects(subjects))
+		isNamed := m.named.intersects(subjects) || isOtherWord
 		if isNamed && subjects.isSubsetOf(m.declared) && !slices.Contains(r.unwanted, m.member) {
 			members = append(members, m.member)
 		}
 	}
 
 	return members
+}
+
+// Declares reports whether a skill has every one of some words in its name or its tags.
+func Declares(skill *card.Skill, words []string) bool {
+	declared := skill.Name + " " + strings.Join(skill.Tags, " ")
+	return !slices.ContainsFunc(words, func(word string) bool { return !Mentions(declared, []string{word}) })
 }

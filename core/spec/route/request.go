@@ -72,10 +72,10 @@ type request struct {
 	text string
 	// folded is as much of the text as is read, without its accents.
 	folded string
-	// isForeign is set if the text is in Portuguese, where "no" means "in the".
-	isForeign bool
-	terms     []term
-	clauses   []clause
+	// isPortuguese is set if the text is in Portuguese, where "no" means "in the".
+	isPortuguese bool
+	terms        []term
+	clauses      []clause
 	// termsByPrefix indexes the terms by their first two letters, so that most words of a card need no stemming.
 	termsByPrefix map[prefixKey][]int
 	// termsByWord caches the results of matchingTerms.
@@ -125,7 +125,9 @@ func (r *request) matchingTerms(word string) []int {
 	stem := significantStem(word, false)
 	var matching []int
 	for _, index := range samePrefix {
-		if isSameWord(r.terms[index].stem, stem) {
+		t := &r.terms[index]
+		isInflected := r.isPortuguese && stem != "" && portugueseStem(t.word) == portugueseStem(strings.ToLower(word))
+		if isInflected || isSameWord(t.stem, stem) {
 			matching = append(matching, index)
 		}
 	}
@@ -157,7 +159,7 @@ func parseRequest(text string) *request {
 
 	text = removeAccents(r.text[:min(len(r.text), maxRoutedBytes)])
 	r.folded = text
-	visitWords(text, func(word string, _ int) { r.isForeign = r.isForeign || portugueseMarks[word] })
+	r.isPortuguese = isPortuguese(text)
 
 	p := requestParser{request: r, text: text, isAllCaps: text == strings.ToUpper(text)}
 	visitWords(text, p.addWord)
@@ -179,7 +181,7 @@ func (p *requestParser) currentClause() *clause {
 func (p *requestParser) addWord(word string, offset int) {
 	r := p.request
 	lower := strings.ToLower(word)
-	if lower == "no" && r.isForeign {
+	if lower == "no" && r.isPortuguese {
 		lower = "na"
 	}
 

@@ -8,6 +8,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/protocol"
 )
 
 // executor plays an agent's turns for the SDK's server.
@@ -16,14 +17,17 @@ type executor struct {
 }
 
 // receive records a message, and returns the turn that answers it.
-func (a *Agent) receive(message *a2a.Message) Turn {
+func (a *Agent) receive(message *protocol.Message) Turn {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 
 	index := len(a.messages)
-	a.messages = append(a.messages, host.FromSDKMessage(message))
+	a.messages = append(a.messages, message)
 
-	switch {
+	switch next := a.next; {
+	case next != nil:
+		a.next = nil
+		return *next
 	case len(a.Turns) == 0:
 		return Says(a.Name + " is done")
 	case index < len(a.Turns):
@@ -42,7 +46,9 @@ func (a *Agent) recordCancel() {
 
 func (e executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
-		turn := e.agent.receive(request.Message)
+		received := host.FromSDKMessage(request.Message)
+		received.ContextID = request.ContextID
+		turn := e.agent.receive(received)
 
 		isNewTask := request.StoredTask == nil
 		if isNewTask && !yield(a2a.NewSubmittedTask(request, request.Message), nil) {
@@ -60,7 +66,11 @@ func (e executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) 
 			}
 		}
 
-		parts := host.ToSDKParts(turn.part)
+		if turn.decide != nil {
+			turn = turn.decide(received)
+		}
+
+		parts := host.ToSDKParts(turn.parts...)
 		if turn.state != "" {
 			message := a2a.NewMessageForTask(a2a.MessageRoleAgent, request, parts...)
 			yield(a2a.NewStatusUpdateEvent(request, turn.state, message), nil)

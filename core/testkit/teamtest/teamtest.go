@@ -18,6 +18,8 @@ import (
 // Agent is a scripted agent. Its one skill has the id "work", the agent's name and the tag "job".
 type Agent struct {
 	Name string
+	// Tags are the skill's, in place of "job".
+	Tags []string
 	// Input and Output are the skill's schemas, or empty.
 	Input  string
 	Output string
@@ -29,12 +31,14 @@ type Agent struct {
 	mu       sync.Mutex
 	messages []*protocol.Message
 	cancels  int
+	// next, if it is set, answers the next message in place of the Turns.
+	next *Turn
 }
 
-// cardFormat takes the agent's name, and any further members of its skill.
+// cardFormat takes the agent's name, its tags, and any further members of its skill.
 const cardFormat = `{"name":%[1]q,"description":"For tests","version":"1","capabilities":{"streaming":true},
 	"defaultInputModes":["text/plain","application/json"],"defaultOutputModes":["text/plain","application/json"],
-	"skills":[{"id":"work","name":%[1]q,"description":"For tests","tags":["job"]%[2]s}]}`
+	"skills":[{"id":"work","name":%[1]q,"description":"For tests","tags":%[2]s%[3]s}]}`
 
 // Card returns the agent's card, without its addresses.
 func (a *Agent) Card() *jsondoc.Value {
@@ -46,7 +50,20 @@ func (a *Agent) Card() *jsondoc.Value {
 		schemas += `,"outputSchema":` + a.Output
 	}
 
-	return jsondoc.MustParse(fmt.Sprintf(cardFormat, a.Name, schemas))
+	tags := a.Tags
+	if tags == nil {
+		tags = []string{"job"}
+	}
+
+	return jsondoc.MustParse(fmt.Sprintf(cardFormat, a.Name, jsondoc.NewStrings(tags...), schemas))
+}
+
+// AnswerNextWith has the agent answer its next message with a turn of the test's choosing.
+func (a *Agent) AnswerNextWith(turn Turn) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+
+	a.next = &turn
 }
 
 // Messages returns what the agent has been sent.

@@ -10,32 +10,49 @@ import (
 
 // Turn is how an agent answers one message.
 type Turn struct {
-	// state is the turn's last state, and part is its status message.
-	// If state is empty, the task completes with part as its artifact.
+	// state is the turn's last state, and parts are its status message.
+	// If state is empty, the task completes with parts as its artifact.
 	state a2a.TaskState
-	part  protocol.Part
+	parts []protocol.Part
+	// decide, if it is set, gives the state and the parts for a message.
+	decide func(*protocol.Message) Turn
 	// wait, if it is set, returns a channel that the agent waits on before it answers.
 	wait func() <-chan time.Time
 }
 
+// Gives completes the task with an artifact.
+func Gives(parts ...protocol.Part) Turn {
+	return Turn{parts: parts}
+}
+
+// Decides answers as a function says. The message that it gets always has its context's id.
+func Decides(decide func(*protocol.Message) Turn) Turn {
+	return Turn{decide: decide}
+}
+
+// Rejects rejects the task.
+func Rejects(reason string) Turn {
+	return Turn{state: a2a.TaskStateRejected, parts: []protocol.Part{{Content: reason}}}
+}
+
 // Says completes the task with a text.
 func Says(text string) Turn {
-	return Turn{part: protocol.Part{Content: text}}
+	return Gives(protocol.Part{Content: text})
 }
 
 // GivesData completes the task with JSON data.
 func GivesData(data string) Turn {
-	return Turn{part: protocol.Part{Kind: protocol.DataPart, Content: data}}
+	return Gives(protocol.Part{Kind: protocol.DataPart, Content: data})
 }
 
 // Asks puts the task in the input-required state, with a question.
 func Asks(question string) Turn {
-	return Turn{state: a2a.TaskStateInputRequired, part: protocol.Part{Content: question}}
+	return Turn{state: a2a.TaskStateInputRequired, parts: []protocol.Part{{Content: question}}}
 }
 
 // Fails fails the task.
 func Fails(reason string) Turn {
-	return Turn{state: a2a.TaskStateFailed, part: protocol.Part{Content: reason}}
+	return Turn{state: a2a.TaskStateFailed, parts: []protocol.Part{{Content: reason}}}
 }
 
 // Hangs keeps the task working until it is cancelled.

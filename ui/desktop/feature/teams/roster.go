@@ -32,7 +32,7 @@ func (p *Page) loadRoster(load func(context.Context, team.Team) team.Roster) {
 
 		var overlaps []string
 		if plansFromCards { // A saved plan does no routing, so overlaps do not matter to it.
-			overlaps = roster.DescribeOverlaps()
+			overlaps = roster.DescribeOverlaps(saved.Team)
 		}
 
 		return func() {
