@@ -7,41 +7,37 @@ import (
 	"slices"
 	"time"
 
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/wish"
 )
 
-var (
-	timeOfDay = newPattern(`(?i)(?:\bat\s+)?\b(\d{1,2}(?::\d\d)?\s?[ap]m|\d{1,2}:\d\d|noon|midnight)\b`)
-	carClass  = newPattern(`(?i)\b(economy|compact|suv|van)s?\b`)
-)
+// usualClass is the class of car that is chosen if nothing is said.
+const usualClass = "compact"
 
-var rentalSlots = slots{
-	destination: "city",
-	start:       "pickUp",
-	end:         "dropOff",
-	phrases: []phrase{
-		{field: "pickUpTime", pattern: timeOfDay},
-		{field: "carClass", pattern: carClass},
-	},
+func newCarSpecialist() *specialist {
+	return &specialist{
+		service: trip.Car,
+		fields: tripFields{
+			destination: "city",
+			start:       "pickUp",
+			end:         "dropOff",
+			travellers:  "travellers",
+			budget:      "budget",
+		},
+		prefer: preferCars,
+		work:   searchCars,
+		trips:  &memory[wish.Trip]{},
+	}
 }
 
-// carModel is a car that every city has for rent.
-type carModel struct {
-	name      string
-	class     string
-	seats     int
-	dailyRate float64
-}
-
-var carModels = []carModel{
-	{name: "Wren City", class: "economy", seats: 4, dailyRate: 28},
-	{name: "Wren Electric", class: "economy", seats: 4, dailyRate: 34},
-	{name: "Heron Hatch", class: "compact", seats: 5, dailyRate: 39},
-	{name: "Heron Estate", class: "compact", seats: 5, dailyRate: 46},
-	{name: "Ibex Trail", class: "suv", seats: 5, dailyRate: 64},
-	{name: "Bison Shuttle", class: "van", seats: 8, dailyRate: 82},
+func preferCars(r *wish.Reading, input *jsondoc.Value) {
+	r.PickUpTime = stringIn(input, "pickUpTime", r.PickUpTime)
+	if class := input.Get("carClass").Str(); class != "" && class != r.CarClass {
+		r.CarClass = class
+		r.Insist(trip.Car)
+	}
 }
 
 type rental struct {
@@ -50,77 +46,122 @@ type rental struct {
 	Seats       int         `json:"seats"`
 	PricePerDay json.Number `json:"pricePerDay"`
 	Total       json.Number `json:"total"`
-
-	price float64
 }
 
 type rentalList struct {
 	offer.Basis
-	Rental     offer.Rental `json:"rental"`
 	City       string       `json:"city"`
 	Days       int          `json:"days"`
 	PickUpTime string       `json:"pickUpTime,omitempty"`
 	Cars       []rental     `json:"cars"`
+	Rental     offer.Rental `json:"rental"`
 }
 
-func searchCars(t *task) {
-	pickUp := t.inputDate("pickUp")
-	dropOff := t.inputDate("dropOff")
-	if dropOff.Before(pickUp) {
-		t.reject("The drop-off is before the pick-up.")
+// rentalPeriod returns the car's own days, kept within the trip's.
+func rentalPeriod(t *tripTask) (first, last trip.Date) {
+	end := cmp.Or(t.End, t.Start+1)
+	first = cmp.Or(t.PickUp, t.Start)
+	last = cmp.Or(t.DropOff, end)
+	if t.CarDays > 0 {
+		last = first + trip.Date(t.CarDays)
+	}
+
+	if first < t.Start || last > end || last < first {
+		t.remarks = append(t.remarks, t.Language.Say(
+			"The car's days went beyond the trip's, so they were cut to fit.",
+			"Os dias do carro passavam dos da viagem, então foram ajustados."))
+	}
+
+	first = min(max(first, t.Start), end)
+	return first, min(max(last, first), end)
+}
+
+func searchCars(t *tripTask) {
+	l := t.Language
+	city := t.Destination.NameIn(l)
+	first, last := rentalPeriod(t)
+	days := max(int(last-first), 1)
+	length := l.Count(days, "day", "dia")
+	period := l.Period(first, last, trip.DateOf(time.Now()))
+
+	result := rentalList{Basis: t.shared(), City: t.Destination.Name, Days: days, PickUpTime: t.PickUpTime, Cars: []rental{}}
+
+	// "Cheaper" reaches every agent that has a price, and is no wish for a car.
+	if t.before.Destination == nil && t.Steps[trip.Car] != 0 && !t.Named[trip.Car] && t.input.Len() == 0 {
+		t.Wants[trip.Car].IsDropped = true
+	}
+
+	if t.isDropped() {
+		result.Rental.Choice = t.choice(0, 0)
+		t.summarize(city+", "+period, l.Say("no car.", "sem carro."))
+		deliver(t, "cars", result)
 		return
 	}
 
-	cityName := resolveCity(t.input.Get("city").Str()).name
-	days := max(daysBetween(pickUp, dropOff), 1)
-	t.progress("Asking the rental desks in "+cityName, 280*time.Millisecond)
-	t.progress("Pricing cars for "+human.Count(days, "day"), 240*time.Millisecond)
-	cars := findRentals(cityName, t.input.Get("carClass").Str(), pickUp, days)
+	t.progress(l.Sayf("Asking the rental desks in %s", "Consultando as locadoras em %s", city), 280*time.Millisecond)
+	t.progress(l.Sayf("Pricing cars for %s", "Calculando preços para %s", length), 240*time.Millisecond)
 
-	readyOn := pickUp.Format("2 January")
-	pickUpTime := t.input.Get("pickUpTime").Str()
-	if pickUpTime != "" {
-		readyOn += " (" + escapeMarkdown(pickUpTime) + ")"
-	}
+	result.Rental, result.Cars = chooseRental(t, days)
+	result.Rental.PickUp = first
+	result.Rental.DropOff = last
 
-	cheapest := cars[0]
-	t.streamSummary(fmt.Sprintf("**A car for %s in %s**, ready on %s: the cheapest is %s, at $%s in all.",
-		human.Count(days, "day"), escapeMarkdown(cityName), readyOn, cheapest.Car, cheapest.Total))
-
-	chosen := offer.Rental{Car: cheapest.Car, Class: cheapest.Class}
-	chosen.Basis = offer.Basis{Destination: cityName, Start: trip.DateOf(pickUp), End: trip.DateOf(dropOff)}
-	chosen.Price = cheapest.price * float64(days)
-	finish(t, "cars", rentalList{
-		Basis:      chosen.Basis,
-		Rental:     chosen,
-		City:       cityName,
-		Days:       days,
-		PickUpTime: pickUpTime,
-		Cars:       cars,
-	})
+	understood := l.Sayf("A car for %s in %s, %s, %s", "Um carro por %s em %s, %s, %s", length, city, period, t.party())
+	t.summarize(understood, describeRental(result.Rental, l))
+	deliver(t, "cars", result)
 }
 
-// findRentals lists the cars of a class, cheapest first. An empty class matches all.
-func findRentals(cityName, class string, pickUp time.Time, days int) []rental {
-	var rentals []rental
-	for _, model := range carModels {
-		if class != "" && model.class != class {
-			continue
-		}
-
-		random := seededRand(cityName, model.name, pickUp.Format(time.DateOnly))
-		price := model.dailyRate + float64(random.IntN(30))/2
-		rentals = append(rentals, rental{
-			Car:         model.name,
-			Class:       model.class,
-			Seats:       model.seats,
-			PricePerDay: money(price),
-			Total:       money(price * float64(days)),
-			price:       price,
-		})
+// chooseRental returns the chosen car, and all those that fit, cheapest first.
+func chooseRental(t *tripTask, days int) (offer.Rental, []rental) {
+	if t.Steps[trip.Car] != 0 && t.IsFollowUp() {
+		defer func() { t.CarClass = "" }()
 	}
 
-	slices.SortStableFunc(rentals, func(a, b rental) int { return cmp.Compare(a.price, b.price) })
+	cars := offer.CarsIn(t.Destination)
+	fewest := cars[len(cars)-1].Needed(t.Party())
 
-	return rentals
+	ladder := make(offer.Ladder, len(cars))
+	for i, car := range cars {
+		needed := car.Needed(t.Party())
+		ladder[i] = offer.Rung{Price: car.Rate * float64(needed*days), Fits: needed == fewest || car.Class == t.CarClass}
+	}
+
+	usual := slices.IndexFunc(cars, func(car offer.Car) bool { return car.Class == cmp.Or(t.CarClass, usualClass) })
+	position, lowestPrice := t.choose(ladder, usual)
+
+	var listed []rental
+	for i, car := range cars {
+		isOfClass := t.CarClass == "" || t.Steps[trip.Car] != 0 || car.Class == t.CarClass
+		if i == position || (ladder[i].Fits && isOfClass) {
+			listed = append(listed, rental{
+				Car:         car.Name,
+				Class:       car.Class,
+				Seats:       car.Seats,
+				PricePerDay: money(ladder[i].Price / float64(days)),
+				Total:       money(ladder[i].Price),
+			})
+		}
+	}
+
+	return offer.Rental{
+		Choice:     t.choice(ladder[position].Price, lowestPrice),
+		Car:        cars[position].Name,
+		Class:      cars[position].Class,
+		Count:      cars[position].Needed(t.Party()),
+		PickUpTime: t.PickUpTime,
+	}, listed
+}
+
+func describeRental(chosen offer.Rental, l trip.Language) string {
+	car := chosen.Car
+	if chosen.Count > 1 {
+		car = fmt.Sprintf("%d × %s", chosen.Count, car)
+	}
+
+	ready := l.Day(chosen.PickUp)
+	if chosen.PickUpTime != "" {
+		ready += " (" + chosen.PickUpTime + ")"
+	}
+
+	return l.Sayf("%s (%s), ready on %s. %s in all.", "%s (%s), com retirada em %s. %s no total.",
+		car, offer.DescribeClass(chosen.Class, l), ready, l.Dollars(chosen.Price))
 }

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -9,15 +10,20 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo/trip"
+	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/place"
+	"a2adesk/core/serve/demo/trip/wish"
 )
 
 const (
 	// toolDuration is how long each of Concierge's tools takes.
 	toolDuration = 200 * time.Millisecond
 	// eurosPerDollar is a made-up rate. The hotels' prices are in dollars.
-	eurosPerDollar = 0.9
-	maxNights      = 30
-	dayLayout      = "Monday 2 January 2006"
+	eurosPerDollar  = 0.9
+	maxNights       = 30
+	maxForecastDays = 14
+	dayLayout       = "Monday 2 January 2006"
 )
 
 // callTool sends a call that needs no approval, and then its response.
@@ -77,10 +83,7 @@ func (t *conciergeTurn) tellWeather(q query) {
 		return
 	}
 
-	result := forecastResult{City: q.city, Unit: unitSymbol(q.unit)}
-	for i := range q.length {
-		result.Days = append(result.Days, weatherOn(resolveCity(q.city), q.start.AddDate(0, 0, i), result.Unit))
-	}
+	result := newForecast(place.Find(q.city).Place, trip.DateOf(q.start), q.length, q.unit == "fahrenheit")
 
 	args := weatherArgs{City: q.city, From: q.start.Format(time.DateOnly), Days: q.length, Unit: q.unit}
 	response := toJSON(result)
@@ -123,6 +126,21 @@ func (q query) stay() stay {
 	return stay{City: q.city, CheckIn: q.start.Format(time.DateOnly), Nights: q.length, Amenities: q.amenities}
 }
 
+// findHotels lists the hotels for a double room, nearest first. Concierge's chains have one in every city.
+func (s stay) findHotels() []hotel {
+	hotels := offer.HotelsIn(place.Find(s.City).Place, trip.ParseDate(s.CheckIn))
+	for i := range hotels {
+		hotels[i].Name = offer.StandardHotels[i].Name
+	}
+
+	return listHotels(hotels, wish.Trip{Travellers: 2, Preferences: wish.Preferences{Amenities: s.Amenities}})
+}
+
+// cheapestHotel needs at least one hotel.
+func cheapestHotel(hotels []hotel) hotel {
+	return slices.MinFunc(hotels, func(a, b hotel) int { return cmp.Compare(a.price, b.price) })
+}
+
 func (s stay) String() string {
 	checkIn, _ := time.Parse(time.DateOnly, s.CheckIn) // It was formatted that way.
 	return human.Count(s.Nights, "night") + " from " + checkIn.Format(dayLayout)
@@ -151,14 +169,14 @@ func (t *conciergeTurn) offerHotels(q query) {
 	}
 
 	wanted := q.stay()
-	found := findHotels(jsondoc.MustParse(string(toJSON(wanted))))
+	found := wanted.findHotels()
 	chosen, isChosen := chooseHotel(found, q)
 	isBooking := q.intent == intentBook
 
 	var offers hotelOffers
 	for _, h := range found {
-		offer := hotelOffer{Name: h.Name, Stars: h.Stars, DistanceKm: h.DistanceKm, Euros: wanted.total(h)}
-		offers.Hotels = append(offers.Hotels, offer)
+		listed := hotelOffer{Name: h.Name, Stars: h.Stars, DistanceKm: h.DistanceKm, Euros: wanted.total(h)}
+		offers.Hotels = append(offers.Hotels, listed)
 	}
 	response := toJSON(offers)
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/place"
 )
 
 // maxQueryBytes is the longest message that Concierge reads.
@@ -122,7 +124,7 @@ func (q *query) readDates(text string, now time.Time) (rest string) {
 
 func (q *query) readWords(words []string) {
 	for i, word := range words {
-		if _, isCity := lookUpCity(strings.TrimSuffix(word, "'s")); isCity {
+		if largeCity(strings.TrimSuffix(word, "'s")) != nil {
 			words[i] = strings.TrimSuffix(word, "'s")
 		}
 	}
@@ -138,17 +140,29 @@ func (q *query) readWords(words []string) {
 	}
 }
 
+// largeCity returns the well-known city that has a name, or nil. Concierge takes none that could be anything else.
+func largeCity(name string) *place.Place {
+	found := place.Find(name)
+	isPlainName := !found.IsArea && !place.IsOrdinaryWord(name) && len(name) > 3 && place.Key(name) != ""
+	if !isPlainName || !found.IsFamous() || found.Place == nil || place.Find(found.Place.Name).Place == nil {
+		return nil
+	}
+	return found.Place
+}
+
 // readName reads the city or hotel that the words start with, and returns how many words it takes.
 func (q *query) readName(words []string) (length int) {
-	if name, length := knownCityPrefix(words); length > 0 {
-		q.setDetail(&q.city, name, cityWord)
-		return length
+	for length := min(place.MaxNameWords, len(words)); length > 0; length-- {
+		if city := largeCity(strings.Join(words[:length], " ")); city != nil {
+			q.setDetail(&q.city, city.Name, cityWord)
+			return length
+		}
 	}
 
-	for _, chain := range hotelChains {
-		name := strings.Fields(strings.TrimPrefix(chain.name, "The "))
+	for _, chain := range offer.StandardHotels {
+		name := strings.Fields(strings.TrimPrefix(chain.Name, "The "))
 		if len(words) >= len(name) && slices.EqualFunc(words[:len(name)], name, strings.EqualFold) {
-			q.setDetail(&q.hotel, chain.name, hotelWord)
+			q.setDetail(&q.hotel, chain.Name, hotelWord)
 			return len(name)
 		}
 	}
@@ -157,7 +171,7 @@ func (q *query) readName(words []string) (length int) {
 }
 
 func (q *query) readWord(word string) {
-	isAmenity := slices.ContainsFunc(hotelChains, func(c hotelChain) bool { return slices.Contains(c.amenities, word) })
+	isAmenity := slices.ContainsFunc(offer.StandardHotels, func(h offer.Hotel) bool { return h.Has([]string{word}) })
 
 	switch {
 	case word == "'s": // It is left over from "tomorrow's".

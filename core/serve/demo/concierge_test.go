@@ -9,7 +9,9 @@ import (
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
-	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo/trip"
+	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/place"
 	"a2adesk/core/testkit/official"
 )
 
@@ -92,7 +94,7 @@ func TestABookingThatIsGoneIsNotCancelledTwice(t *testing.T) {
 }
 
 func TestConciergeBooksTheCheapestOfTheHotelsAgentsHotels(t *testing.T) {
-	cheapest := cheapestHotel(findHotels(jsondoc.MustParse(`{"city":"Lisbon","checkIn":"2027-01-03"}`)))
+	cheapest := cheapestHotel(stay{City: "Lisbon", CheckIn: "2027-01-03"}.findHotels())
 	total := "€" + money(cheapest.price*eurosPerDollar*2).String()
 
 	c := startChat(t)
@@ -109,7 +111,7 @@ func TestConciergeBooksTheCheapestOfTheHotelsAgentsHotels(t *testing.T) {
 }
 
 func TestConciergeFollowsOn(t *testing.T) {
-	tomorrow := weatherOn(resolveCity("Oslo"), conciergeToday.AddDate(0, 0, 1), celsius)
+	tomorrow := offer.WeatherOn(place.Find("Oslo").Place, trip.DateOf(conciergeToday)+1, offer.Celsius)
 
 	c := startChat(t)
 	for _, step := range [][]string{

@@ -8,6 +8,7 @@ import (
 	"embed"
 	"slices"
 
+	"a2adesk/core/serve/demo/trip/offer"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/card"
 )
@@ -30,18 +31,14 @@ type Speed int
 func (s Speed) Agents() []host.Agent {
 	return []host.Agent{
 		s.newAgent("weather", nil,
-			skill{id: "forecast", slots: forecastSlots, work: forecast},
+			skill{id: "forecast", specialist: newWeatherSpecialist()},
 		),
 		s.newAgent("flights", nil,
-			skill{id: "search-flights", slots: flightSlots, infer: assumeOrigin, work: searchFlights},
+			skill{id: "search-flights", specialist: newFlightSpecialist()},
 		),
-		s.newAgent("hotels", host.AllInterfaces(),
-			skill{id: "search-hotels", slots: staySlots, work: searchHotels},
-			skill{id: "hold-room", slots: staySlots, keyword: "hold", work: holdRoom},
-			skill{id: "ask-hotel", reply: describeHotel},
-		),
+		s.newAgent("hotels", host.AllInterfaces(), (&hotelier{hotelsIn: offer.HotelsIn}).skills()...),
 		s.newAgent("cars", []host.Interface{host.LegacyJSONRPC},
-			skill{id: "search-cars", slots: rentalSlots, work: searchCars},
+			skill{id: "search-cars", specialist: newCarSpecialist()},
 		),
 		newBookshop(),
 		s.newAgent("runbook", nil,

@@ -11,7 +11,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
@@ -19,56 +18,6 @@ import (
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/schema/sample"
 )
-
-func TestWhatPlainTextGives(t *testing.T) {
-	saturday := time.Date(2027, 1, 2, 15, 0, 0, 0, time.UTC)
-	flight := slots{destination: "to", origin: "from", start: "depart", end: "return"}
-	weather := slots{destination: "city", start: "from", length: "days"}
-	for _, c := range []struct {
-		slots slots
-		said  []string
-		want  string
-	}{
-		{
-			flight,
-			[]string{"Plan a trip from sao paulo to Seattle from 12 to 15 January"},
-			`{"from":"São Paulo","to":"Seattle","depart":"2027-01-12","return":"2027-01-15"}`,
-		},
-		{flight, []string{"GRU to SEA on 2027-03-01"}, `{"from":"São Paulo","to":"Seattle","depart":"2027-03-01"}`},
-		{flight, []string{"Fly to Walla Walla tomorrow", "oslo"}, `{"to":"Walla Walla","depart":"2027-01-03","from":"Oslo"}`},
-		{staySlots, []string{"Three nights in New York from next Friday"}, `{"city":"New York","checkIn":"2027-01-08","checkOut":"2027-01-11"}`},
-		{
-			staySlots,
-			[]string{"A hotel", "Springfield", "Jan 1", "2 nights"},
-			`{"city":"Springfield","checkIn":"2028-01-01","checkOut":"2028-01-03"}`,
-		},
-		{staySlots, []string{"Hold Pine Street Inn in Rome on 03/04/2027"}, `{"hotel":"Pine Street Inn","city":"Rome","checkIn":"03/04/2027"}`},
-		{staySlots, []string{"Rome from 30 December to 2 January"}, `{"city":"Rome","checkIn":"2027-12-30","checkOut":"2028-01-02"}`},
-		{staySlots, []string{"A hotel in Lisbon", "Make it Oslo, the day after tomorrow"}, `{"city":"Oslo","checkIn":"2027-01-04"}`},
-		{flight, []string{"Book me a flight", "I don't know", "Paris", "Rome"}, `{"from":"Paris","to":"Rome"}`},
-		{weather, []string{"Plan a trip from London to Seattle next week"}, `{"city":"Seattle","from":"2027-01-04","days":5}`},
-		{weather, []string{"hello"}, `{}`},
-		{
-			rentalSlots,
-			[]string{"An SUV in Denver from 12 to 15 January at 2:30 PM"},
-			`{"pickUpTime":"2:30 pm","carClass":"suv","city":"Denver","pickUp":"2027-01-12","dropOff":"2027-01-15"}`,
-		},
-		{
-			rentalSlots,
-			[]string{"A car in Vancouver", "at 14:35", "tomorrow for 3 days"},
-			`{"city":"Vancouver","pickUpTime":"14:35","pickUp":"2027-01-03","dropOff":"2027-01-06"}`,
-		},
-	} {
-		input := jsondoc.NewObject()
-		for i, text := range c.said {
-			input = c.slots.fill(input, text, i > 0, saturday)
-		}
-
-		if input.String() != c.want {
-			t.Errorf("%q:\n got %s\nwant %s", c.said, input, c.want)
-		}
-	}
-}
 
 const testSpeed Speed = 100
 

@@ -78,9 +78,14 @@ func (e *executor) execute(t *task) {
 		t.emit(a2a.NewSubmittedTask(request, request.Message))
 	}
 
+	if selected.specialist != nil {
+		selected.specialist.serve(t, selected.input, messages)
+		return
+	}
+
 	t.input = selected.readInput(messages, time.Now())
 	mayAskAgain := len(messages) > 1 || dataOf(messages[0]) == nil
-	if requireValidInput(t, selected.input, mayAskAgain) && t.requireScope(selected.scope) {
+	if requireValidInput(t, selected.input, leniency{mayAskAgain: mayAskAgain}) && t.requireScope(selected.scope) {
 		runSkill(t, selected, 0)
 	}
 }

@@ -2,26 +2,48 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
-	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/wish"
 )
 
-var flightSlots = slots{
-	destination: "to",
-	origin:      "from",
-	start:       "depart",
-	end:         "return",
+const localTimeLayout = "2006-01-02 15:04"
+
+func newFlightSpecialist() *specialist {
+	return &specialist{
+		service: trip.Flights,
+		fields: tripFields{
+			origin:      "from",
+			destination: "to",
+			leave:       "depart",
+			start:       "arrive",
+			end:         "return",
+			travellers:  "passengers",
+			budget:      "budget",
+		},
+		prefer: preferFlights,
+		work:   searchFlights,
+		trips:  &memory[wish.Trip]{},
+	}
 }
 
-var cabinFactors = map[string]float64{"": 1, "economy": 1, "premium": 1.7, "business": 3.4}
+func preferFlights(r *wish.Reading, input *jsondoc.Value) {
+	if cabin := input.Get("cabin").Str(); cabin != "" && cabin != r.Cabin {
+		r.Cabin = cabin
+		r.Insist(trip.Flights)
+	}
+	if nonstop := input.Get("nonstop"); nonstop != nil {
+		r.Nonstop = nonstop.IsTrue()
+	}
+}
 
 type flight struct {
 	Number  string      `json:"flight"`
@@ -38,105 +60,129 @@ type flightList struct {
 	Journey offer.Journey `json:"journey"`
 }
 
-func searchFlights(t *task) {
-	to := resolveCity(t.input.Get("to").Str())
-	from, caveat := resolveOrigin(t.input, to)
-	if from == to {
-		t.reject("The flight would end where it starts.")
+// timetable has the flights out, and those back unless the trip is one way.
+type timetable struct {
+	route offer.Route
+	out   []offer.Flight
+	back  []offer.Flight
+}
+
+func searchFlights(t *tripTask) {
+	l := t.Language
+	route := t.Route()
+	from, to := route.From.NameIn(l), route.To.NameIn(l)
+	understood := l.Sayf("%s to %s, %s, %s", "%s a %s, %s, %s", from, to, t.period(), t.party())
+
+	if t.Origin == nil && !t.isDropped() {
+		t.remarks = append(t.remarks, l.Sayf(
+			"No origin was given, so this assumes that the sample traveller lives in %s.",
+			"Sem cidade de origem, supus que o viajante de exemplo mora em %s.", from))
+	}
+
+	if t.isDropped() || !route.IsFlown() {
+		flyNowhere(t, understood)
 		return
 	}
 
-	departDate := t.inputDate("depart")
-	returnDate := t.inputDate("return")
-	isRoundTrip := !returnDate.IsZero()
-	if isRoundTrip && returnDate.Before(departDate) {
-		t.reject("The return is before the departure.")
-		return
+	t.progress(l.Sayf("Searching routes from %s to %s", "Buscando rotas de %s a %s", from, to), 260*time.Millisecond)
+	table := timetable{route: route, out: route.Arriving(t.Start)}
+	if t.End != 0 && !t.OneWay {
+		t.progress(l.Say("Searching the way back", "Buscando a volta"), 180*time.Millisecond)
+		table.back = route.Reverse().Leaving(t.End, t.End == t.Start)
 	}
+	t.progress(l.Sayf("Pricing seats for %s", "Calculando tarifas para %s", t.party()), 240*time.Millisecond)
 
-	passengers := int(numberOr(t.input.Get("passengers"), 1))
-	priceFactor := float64(passengers) * cabinFactors[t.input.Get("cabin").Str()]
-	nonstop := t.input.Get("nonstop").IsTrue()
-
-	t.progress(fmt.Sprintf("Searching routes from %s to %s", from.name, to.name), 260*time.Millisecond)
-	flights := findFlights(from, to, departDate, priceFactor, nonstop)
-	if isRoundTrip {
-		t.progress("Searching the way back", 180*time.Millisecond)
-		flights = append(flights, findFlights(to, from, returnDate, priceFactor, nonstop)...)
-	}
-	t.progress("Pricing seats for "+human.Count(passengers, "passenger"), 240*time.Millisecond)
-
-	t.streamSummary(summarizeFlights(from, to, flights) + caveat)
+	journey, flights := table.chooseJourney(t)
+	t.summarize(understood, describeJourney(journey, route, l))
 	t.sendFile("flights.csv", "text/csv", timetableCSV(flights))
-	leg := func(f flight) *offer.Leg {
-		departs, _ := time.Parse("2006-01-02 15:04", f.Departs)
-		arrives, _ := time.Parse("2006-01-02 15:04", f.Arrives)
-		return &offer.Leg{Flight: f.Number, Departs: departs, Arrives: arrives, Stops: f.Stops}
-	}
-	basis := offer.Basis{Origin: from.name, Destination: to.name, Start: trip.DateOf(departDate), Travellers: passengers}
-	journey := offer.Journey{Out: leg(flights[0])}
-	journey.Price, _ = flights[0].Price.Float64()
-	if isRoundTrip {
-		basis.End = trip.DateOf(returnDate)
-		journey.Back = leg(flights[3])
-		back, _ := flights[3].Price.Float64()
-		journey.Price += back
-	}
-	journey.Basis = basis
-	finish(t, "flights", flightList{Basis: basis, Flights: flights, Journey: journey})
+	deliver(t, "flights", flightList{Basis: t.shared(), Flights: flights, Journey: journey})
 }
 
-func summarizeFlights(from, to city, flights []flight) string {
-	route := escapeMarkdown(from.name) + " to " + escapeMarkdown(to.name)
-	count := human.Count(len(flights), "flight")
-	distance := human.Number(int(from.kilometresTo(to)))
+func flyNowhere(t *tripTask, understood string) {
+	l := t.Language
 
-	first := flights[0]
-	_, departureTime, _ := strings.Cut(first.Departs, " ")
+	if !t.isDropped() {
+		t.remarks = append(t.remarks, l.Sayf(
+			"The two are only %d km apart, so go overland.", "São só %d km de distância, então vá por terra.",
+			int(t.Route().Kilometres())))
+	}
 
-	return fmt.Sprintf("**%s:** %s over %s km. The first is **%s**, which leaves at %s and costs **$%s** in all.",
-		route, count, distance, first.Number, departureTime, first.Price)
+	t.summarize(understood, l.Say("no flights.", "sem voos."))
+	deliver(t, "flights", flightList{Basis: t.shared(), Flights: []flight{}, Journey: offer.Journey{Choice: t.choice(0, 0)}})
 }
 
-// findFlights makes up three flights, about five hours apart from 06:00.
-func findFlights(from, to city, day time.Time, priceFactor float64, nonstop bool) []flight {
-	const localTime = "2006-01-02 15:04"
+// chooseJourney returns the chosen flights, and all those that fit with their prices in the chosen cabin.
+func (table timetable) chooseJourney(t *tripTask) (offer.Journey, []flight) {
+	fewestStops := table.out[len(table.out)-1].Stops
+	fits := func(f offer.Flight) bool { return !t.Nonstop || f.Stops == fewestStops }
+	if t.Nonstop && fewestStops > 0 {
+		t.remarks = append(t.remarks, t.Language.Say("No direct flight is on offer.", "Não há voo direto."))
+	}
 
-	random := seededRand(from.name, to.name, day.Format(time.DateOnly))
-	distance := from.kilometresTo(to)
-	zoneOffset := time.Duration((to.longitude-from.longitude)/15) * time.Hour
-	baseFare := 60 + distance*0.07
-
-	flights := make([]flight, 3)
-	for i := range flights {
-		stops := random.IntN(2)
-		if nonstop {
-			stops = 0
+	ladder := make(offer.Ladder, len(offer.Fares))
+	usual := 0
+	for i, fare := range offer.Fares {
+		ladder[i] = offer.Rung{Price: table.out[fare.Flight].Price(fare, t.Party()), Fits: fits(table.out[fare.Flight])}
+		if table.back != nil {
+			ladder[i].Price += table.back[fare.Flight].Price(fare, t.Party())
 		}
-
-		minuteOfDay := (6+i*5)*60 + random.IntN(36)*5
-		departs := day.Add(time.Duration(minuteOfDay) * time.Minute)
-		travelTime := time.Duration(40+distance/14+float64(stops)*95) * time.Minute
-		arrives := departs.Add(travelTime.Round(5*time.Minute) + zoneOffset)
-
-		number := 100 + random.IntN(900)
-		markup := 1.15 + random.Float64()*0.3 - 0.25*float64(stops)
-		fare := int(baseFare * markup)
-
-		flights[i] = flight{
-			Number:  fmt.Sprintf("EX %d", number),
-			Route:   from.airport + "–" + to.airport,
-			Departs: departs.Format(localTime),
-			Arrives: arrives.Format(localTime),
-			Stops:   stops,
-			Price:   money(float64(fare) * priceFactor),
+		if fare.Cabin == cmp.Or(t.Cabin, "economy") {
+			usual = i
 		}
 	}
 
-	return flights
+	position, lowestPrice := t.choose(ladder, usual)
+	fare := offer.Fares[position]
+
+	journey := offer.Journey{Choice: t.choice(ladder[position].Price, lowestPrice), Cabin: fare.Cabin}
+	journey.Out = &table.out[fare.Flight].Leg
+	if table.back != nil {
+		journey.Back = &table.back[fare.Flight].Leg
+	}
+
+	list := func(route offer.Route, flights []offer.Flight) (listed []flight) {
+		for _, f := range flights {
+			if fits(f) {
+				listed = append(listed, newFlight(route, f, f.Price(fare, t.Party())))
+			}
+		}
+		return listed
+	}
+
+	return journey, slices.Concat(list(table.route, table.out), list(table.route.Reverse(), table.back))
 }
 
-// timetableCSV leaves the route out, since a spreadsheet could read a city that the user typed as a formula.
+func newFlight(route offer.Route, f offer.Flight, price float64) flight {
+	return flight{
+		Number:  f.Flight,
+		Route:   cmp.Or(route.From.Airport, route.From.Name) + "–" + cmp.Or(route.To.Airport, route.To.Name),
+		Departs: f.Departs.Format(localTimeLayout),
+		Arrives: f.Arrives.Format(localTimeLayout),
+		Stops:   f.Stops,
+		Price:   money(price),
+	}
+}
+
+func describeJourney(journey offer.Journey, route offer.Route, l trip.Language) string {
+	when := func(moment time.Time) string {
+		return l.Sayf("%s at %s", "%s às %s", l.Day(trip.DateOf(moment)), moment.Format("15:04"))
+	}
+
+	out := journey.Out
+	text := l.Sayf("%s km. %s (%s) leaves on %s and lands on %s.", "%s km. O %s (%s) sai em %s e chega em %s.",
+		l.Number(int(route.Kilometres())), out.Flight, offer.DescribeStops(out.Stops, l),
+		when(out.Departs), when(out.Arrives))
+
+	if back := journey.Back; back != nil {
+		text += l.Sayf(" %s flies back on %s.", " O %s volta em %s.", back.Flight, when(back.Departs))
+	} else {
+		text += l.Say(" It is one way.", " É só de ida.")
+	}
+
+	return text + l.Sayf(" %s in all, in %s.", " %s no total, em %s.",
+		l.Dollars(journey.Price), offer.DescribeCabin(journey.Cabin, l))
+}
+
 func timetableCSV(flights []flight) []byte {
 	rows := [][]string{{"flight", "departs", "arrives", "stops", "price", "note"}}
 	for _, f := range flights {

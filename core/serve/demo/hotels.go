@@ -3,71 +3,72 @@ package demo
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/place"
+	"a2adesk/core/serve/demo/trip/wish"
 )
 
-var staySlots = slots{destination: "city", start: "checkIn", end: "checkOut"}
+// usualStars is the class of hotel that is chosen if nothing is said.
+const usualStars = 4
 
-const noHotelFound = "no hotel meets all of that. Try a higher price or fewer amenities."
-
-// hotelChain has one hotel in every city.
-type hotelChain struct {
-	name      string
-	stars     int
-	amenities []string
+// hotelier is an agent that finds and holds rooms. Its skills share what each context has settled.
+type hotelier struct {
+	// hotelsIn returns a city's hotels, cheapest first.
+	hotelsIn func(city *place.Place, start trip.Date) []offer.Hotel
+	trips    memory[wish.Trip]
 }
 
-var hotelChains = []hotelChain{
-	{"Harbour View", 4, []string{"wifi", "gym", "pool"}},
-	{"Pine Street Inn", 3, []string{"wifi", "gym", "parking"}},
-	{"The Cascade", 5, []string{"wifi", "gym", "pool", "parking"}},
-	{"Station Lodge", 2, []string{"wifi", "parking"}},
-	{"Old Mill Rooms", 3, []string{"wifi"}},
-}
-
-var boardPrices = map[string]float64{"breakfast": 18, "half": 45}
-
-func (c hotelChain) hasAmenities(wanted []*jsondoc.Value) bool {
-	for _, amenity := range wanted {
-		if !slices.Contains(c.amenities, amenity.Str()) {
-			return false
+func (h *hotelier) skills() []skill {
+	newSpecialist := func(work func(*tripTask)) *specialist {
+		return &specialist{
+			service: trip.Hotel,
+			fields:  tripFields{destination: "city", start: "checkIn", end: "checkOut", travellers: "guests", budget: "budget"},
+			prefer:  preferHotels,
+			work:    work,
+			trips:   &h.trips,
 		}
 	}
-	return true
-}
 
-// nightlyPrice covers all the rooms, guests and meals in a request.
-func (c hotelChain) nightlyPrice(cityName string, input *jsondoc.Value) float64 {
-	random := seededRand(cityName, c.name, input.Get("checkIn").Str())
-	roomRate := 35 + float64(c.stars*c.stars)*9 + float64(random.IntN(80))/2
-
-	rooms := input.Get("rooms")
-	price := roomRate * float64(max(rooms.Len(), 1))
-	for _, room := range rooms.Items() {
-		extraAdults := numberOr(room.Get("adults"), 2) - 2
-		price += 20 * extraAdults
+	return []skill{
+		{id: "search-hotels", specialist: newSpecialist(h.search)},
+		{id: "hold-room", keyword: "hold", specialist: newSpecialist(h.hold)},
+		{id: "ask-hotel", reply: describeHotel},
 	}
-
-	return price + boardPrices[input.Get("board").Str()]
 }
 
-// findHotelName returns the name of a hotel that the text mentions, or "".
-func findHotelName(text string) string {
-	text = strings.ToLower(text)
-	for _, chain := range hotelChains {
-		if strings.Contains(text, strings.ToLower(chain.name)) {
-			return chain.name
+func preferHotels(r *wish.Reading, input *jsondoc.Value) {
+	r.Board = stringIn(input, "board", r.Board)
+	r.Hotel = stringIn(input, "hotel", r.Hotel)
+
+	if maxPrice := input.Get("maxPrice"); maxPrice != nil {
+		// A limit of nothing is still a limit.
+		const leastLimit = 0.01
+
+		r.Wants[trip.Hotel].Limit = wish.Amount{}
+		if maxPrice.Rat() != nil {
+			r.Wants[trip.Hotel].Limit = wish.Amount{Dollars: max(numberOr(maxPrice, 0), leastLimit), IsPerDay: true}
 		}
 	}
-	return ""
+
+	if amenities := input.Get("amenities"); amenities != nil {
+		r.Amenities = stringsIn(amenities)
+	}
+
+	if rooms := input.Get("rooms"); rooms.Len() > 0 && rooms.Len() <= wish.MaxTravellers {
+		r.Rooms = nil
+		r.Travellers = 0
+		for _, room := range rooms.Items() {
+			guests := int(numberOr(room.Get("adults"), 2))
+			r.Rooms = append(r.Rooms, guests)
+			r.Travellers += guests
+		}
+	}
 }
 
 type hotel struct {
@@ -80,152 +81,119 @@ type hotel struct {
 	price float64
 }
 
-// findHotels lists the hotels that meet the request, nearest first.
-func findHotels(input *jsondoc.Value) []hotel {
-	cityName := resolveCity(input.Get("city").Str()).name
-
-	found := []hotel{}
-	for _, chain := range hotelChains {
-		price := chain.nightlyPrice(cityName, input)
-		maxPrice := numberOr(input.Get("maxPrice"), price)
-		if price > maxPrice || !chain.hasAmenities(input.Get("amenities").Items()) {
-			continue
-		}
-
-		random := seededRand(cityName, chain.name)
-		distance := float64(2+random.IntN(30)) / 10
-		refundable := random.IntN(3) > 0
-
-		found = append(found, hotel{
-			Name:          chain.name,
-			Stars:         chain.stars,
-			DistanceKm:    distance,
-			PricePerNight: money(price),
-			Refundable:    refundable,
-			price:         price,
-		})
-	}
-
-	slices.SortStableFunc(found, func(a, b hotel) int { return cmp.Compare(a.DistanceKm, b.DistanceKm) })
-
-	return found
-}
-
-// requireNights returns the length of the stay. If that is less than a night, it rejects the task.
-func requireNights(t *task) (nights int, ok bool) {
-	nights = daysBetween(t.inputDate("checkIn"), t.inputDate("checkOut"))
-	if nights < 1 {
-		t.reject("Check-out must be after check-in.")
-		return 0, false
-	}
-
-	return nights, true
-}
-
 type hotelList struct {
 	offer.Basis
 	Hotels []hotel    `json:"hotels"`
 	Stay   offer.Stay `json:"stay"`
 }
 
-func searchHotels(t *task) {
-	nights, ok := requireNights(t)
-	if !ok {
+// roomsFor returns the number of guests in each room.
+func roomsFor(wanted wish.Trip) []int {
+	switch {
+	case wanted.Rooms != nil:
+		return wanted.Rooms
+	case wanted.RoomCount == wish.RoomEach:
+		return offer.ShareRooms(wanted.Party(), wanted.Party())
+	default:
+		return offer.ShareRooms(wanted.Party(), wanted.RoomCount)
+	}
+}
+
+// listHotels returns the hotels that meet a request, nearest first.
+func listHotels(hotels []offer.Hotel, wanted wish.Trip) []hotel {
+	limit := wanted.Total(wanted.Wants[trip.Hotel].Limit)
+
+	found := []hotel{}
+	for _, h := range hotels {
+		price := h.NightlyPrice(roomsFor(wanted), wanted.Board)
+		if !h.Has(wanted.Amenities) || (limit > 0 && price*float64(wanted.Nights()) > limit) {
+			continue
+		}
+
+		found = append(found, hotel{
+			Name:          h.Name,
+			Stars:         h.Stars,
+			DistanceKm:    h.DistanceKm,
+			PricePerNight: money(price),
+			Refundable:    h.Refundable,
+			price:         price,
+		})
+	}
+
+	slices.SortStableFunc(found, func(a, b hotel) int { return cmp.Compare(a.DistanceKm, b.DistanceKm) })
+	return found
+}
+
+func (h *hotelier) search(t *tripTask) {
+	l := t.Language
+	city := t.Destination.NameIn(l)
+	nights := l.Count(t.Nights(), "night", "noite")
+	understood := l.Sayf("%s in %s, %s, %s", "%s em %s, %s, %s", nights, city, t.period(), t.party())
+
+	if t.isDropped() {
+		t.summarize(understood, l.Say("no hotel.", "sem hotel."))
+		deliver(t, "hotels", hotelList{Basis: t.shared(), Hotels: []hotel{}, Stay: offer.Stay{Choice: t.choice(0, 0)}})
 		return
 	}
 
-	cityName := resolveCity(t.input.Get("city").Str()).name
-	stay := human.Count(nights, "night")
-	t.progress(fmt.Sprintf("Searching %d hotels in %s", len(hotelChains), cityName), 380*time.Millisecond)
-	t.progress("Comparing rates for "+stay, 300*time.Millisecond)
-	found := findHotels(t.input)
+	hotels := h.hotelsIn(t.Destination, t.Start)
+	t.progress(l.Sayf("Searching %d hotels in %s", "Buscando %d hotéis em %s", len(hotels), city), 380*time.Millisecond)
+	t.progress(l.Sayf("Comparing rates for %s", "Comparando diárias para %s", nights), 300*time.Millisecond)
 
-	t.streamSummary(fmt.Sprintf("**%s in %s:** %s", stay, escapeMarkdown(cityName), summarizeHotels(found, nights)))
-	start := trip.DateOf(t.inputDate("checkIn"))
-	chosen := offer.Stay{}
-	chosen.Basis = offer.Basis{Destination: cityName, Start: start, End: start + trip.Date(nights)}
-	if len(found) > 0 {
-		chosen.Hotel = found[0].Name
-		chosen.Price = found[0].price * float64(nights)
-	}
-	finish(t, "hotels", hotelList{Basis: chosen.Basis, Hotels: found, Stay: chosen})
+	chosen, stay := chooseStay(t, hotels)
+	t.summarize(understood, describeStay(t, chosen, stay))
+	deliver(t, "hotels", hotelList{Basis: t.shared(), Hotels: listHotels(hotels, t.Trip), Stay: stay})
 }
 
-func summarizeHotels(hotels []hotel, nights int) string {
-	if len(hotels) == 0 {
-		return noHotelFound
-	}
+func chooseStay(t *tripTask, hotels []offer.Hotel) (offer.Hotel, offer.Stay) {
+	l := t.Language
+	rooms := roomsFor(t.Trip)
 
-	nearest := hotels[0]
-	cheapest := cheapestHotel(hotels)
-
-	return fmt.Sprintf("the nearest is %s, %.1f km from the centre, and the cheapest is %s, at $%s for the stay.",
-		nearest.Name, nearest.DistanceKm, cheapest.Name, money(cheapest.price*float64(nights)))
-}
-
-// cheapestHotel needs at least one hotel.
-func cheapestHotel(hotels []hotel) hotel {
-	return slices.MinFunc(hotels, func(a, b hotel) int { return cmp.Compare(a.price, b.price) })
-}
-
-type roomHold struct {
-	Reference string      `json:"reference"`
-	Hotel     string      `json:"hotel"`
-	Nights    int         `json:"nights"`
-	Total     json.Number `json:"total"`
-}
-
-func holdRoom(t *task) {
-	nights, ok := requireNights(t)
-	if !ok {
-		return
-	}
-
-	t.progress("Checking which rooms are free", 250*time.Millisecond)
-	found := findHotels(t.input)
-	if len(found) == 0 {
-		t.reject("No room can be held: " + noHotelFound)
-		return
-	}
-
-	wanted := t.input.Get("hotel").Str()
-	index := slices.IndexFunc(found, func(h hotel) bool { return strings.EqualFold(h.Name, wanted) })
-	if index < 0 {
-		askWhichHotel(t, found)
-		return
-	}
-
-	chosen := found[index]
-	t.progress("Holding a room at "+chosen.Name, 300*time.Millisecond)
-	finish(t, "hold", roomHold{
-		Reference: sampleID(chosen.Name, t.input.Get("city").Str(), t.input.Get("checkIn").Str()),
-		Hotel:     chosen.Name,
-		Nights:    nights,
-		Total:     money(chosen.price * float64(nights)),
-	})
-}
-
-func askWhichHotel(t *task, hotels []hotel) {
-	names := make([]string, len(hotels))
+	ladder := make(offer.Ladder, len(hotels))
+	usual := 0
 	for i, h := range hotels {
-		names[i] = h.Name
-	}
-
-	field := jsondoc.MustParse(`{"title":"Hotel","type":"string"}`).With("enum", jsondoc.NewStrings(names...))
-	t.ask("Which hotel should I hold?", jsondoc.NewObject(jsondoc.Pair("hotel", field)), nil)
-}
-
-// describeHotel describes the hotel that the text mentions, or else all of them.
-func describeHotel(text string) string {
-	wanted := findHotelName(text)
-
-	var lines []string
-	for _, chain := range hotelChains {
-		if wanted == "" || chain.name == wanted {
-			amenities := strings.Join(chain.amenities, ", ")
-			lines = append(lines, fmt.Sprintf("- **%s** has %d stars, with %s.", chain.name, chain.stars, amenities))
+		ladder[i] = offer.Rung{Price: h.NightlyPrice(rooms, t.Board) * float64(t.Nights()), Fits: h.Has(t.Amenities)}
+		if h.Stars <= cmp.Or(t.Stars, usualStars) {
+			usual = i
 		}
 	}
 
-	return strings.Join(lines, "\n") + "\n\n*" + sampleNote + ".*"
+	named := slices.IndexFunc(hotels, func(h offer.Hotel) bool { return strings.EqualFold(h.Name, t.Hotel) })
+	if named >= 0 {
+		usual = named
+	} else if t.Hotel != "" {
+		t.remarks = append(t.remarks, l.Sayf("%[2]s has no %[1]s.", "Não há %s em %s.", t.Hotel, t.Destination.NameIn(l)))
+	}
+
+	position, lowestPrice := t.choose(ladder, usual)
+	chosen := hotels[position]
+	if t.Wants[trip.Hotel].Rank == 0 && t.Stars != 0 && chosen.Stars != t.Stars && named < 0 {
+		t.remarks = append(t.remarks, l.Sayf("No %d-star hotel meets the request.",
+			"Nenhum hotel de %d estrelas atende ao pedido.", t.Stars))
+	}
+
+	return chosen, offer.Stay{
+		Choice: t.choice(ladder[position].Price, lowestPrice),
+		Hotel:  chosen.Name,
+		Stars:  chosen.Stars,
+		Rooms:  len(rooms),
+	}
+}
+
+func describeStay(t *tripTask, chosen offer.Hotel, stay offer.Stay) string {
+	l := t.Language
+
+	meals := l.Say("without breakfast", "sem café da manhã")
+	switch t.Board {
+	case "breakfast":
+		meals = l.Say("with breakfast", "com café da manhã")
+	case "half":
+		meals = l.Say("with half board", "com meia pensão")
+	}
+
+	return l.Sayf(
+		"%s has %d stars, with %s, and is %s km from the centre. %s in all, for %s %s.",
+		"%s tem %d estrelas, com %s, e fica a %s km do centro. %s no total, por %s %s.",
+		chosen.Name, chosen.Stars, offer.DescribeAmenities(chosen.Amenities, l), l.Decimal(chosen.DistanceKm),
+		l.Dollars(stay.Price), l.Count(stay.Rooms, "room", "quarto"), meals)
 }

@@ -2,12 +2,17 @@ package demo
 
 import (
 	"encoding/json"
-	"strings"
 	"time"
 
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/itinerary"
+	"a2adesk/core/serve/demo/trip/place"
+	"a2adesk/core/serve/demo/trip/wish"
+	"a2adesk/core/serve/host"
 )
+
+// maxPartsBytes bounds the results that a context remembers. The specialists' own come to a fifth of it at most.
+const maxPartsBytes = 48 << 10
 
 // planner is the Itinerary agent. It remembers each context's last plan, to say what has changed.
 type planner struct {
@@ -16,8 +21,14 @@ type planner struct {
 
 func (p *planner) plan(t *task) {
 	last := p.plans.get(t.request.ContextID)
-	request := itinerary.Request{Before: last.Parts, Today: trip.DateOf(time.Now())}
-	if err := json.Unmarshal([]byte(t.input.String()), &request.Parts); err != nil {
+	request := itinerary.Request{Before: last.Parts, Language: last.Language, Today: trip.DateOf(time.Now())}
+
+	data := t.input.String()
+	if len(data) > maxPartsBytes {
+		t.reject("The results are too large. I take up to 48 KiB.")
+		return
+	}
+	if err := json.Unmarshal([]byte(data), &request.Parts); err != nil {
 		t.reject("The results could not be read: " + err.Error())
 		return
 	}
@@ -25,16 +36,51 @@ func (p *planner) plan(t *task) {
 	if request.Parts.IsEmpty() {
 		request.Parts = last.Parts
 	}
+	readTurn(&request, textOf(t.request.Message))
+
+	l := request.Language
 	if request.Parts.IsEmpty() {
-		t.reject("I make a plan from the results of Flights, Hotels, Car rental and Weather, and was given none.")
+		t.reject(l.Say(
+			"I make a plan from the results of Flights, Hotels, Car rental and Weather, and was given none.",
+			"Eu monto o plano com os resultados de voos, hotéis, carro e tempo, e não recebi nenhum."))
 		return
 	}
 
-	t.progress("Putting the days in order", 120*time.Millisecond)
+	t.progress(l.Say("Putting the days in order", "Pondo os dias em ordem"), 120*time.Millisecond)
 	plan := itinerary.New(request)
-	p.plans.set(t.request.ContextID, request)
 
-	t.streamSummary(strings.Join(plan.Markdown(), "\n\n"))
-	t.sendFile("trip.ics", "text/calendar", plan.Calendar(sampleNote))
-	finish(t, "itinerary", plan)
+	// A table is sent whole, since half of one is a row of bars.
+	blocks := append(plan.Markdown(), "*"+sampleNoteIn(l)+".*")
+	for i, block := range blocks {
+		isLast := i == len(blocks)-1
+		t.sendChunk("summary", newMarkdownPart(block+"\n\n"), i > 0, isLast)
+		t.pause(12 * time.Millisecond)
+	}
+
+	t.sendFile("trip.ics", "text/calendar", plan.Calendar(sampleNoteIn(l)))
+	t.sendArtifact("itinerary", host.NewDataPart(encodeSample(plan)))
+	if !t.stopped {
+		p.plans.set(t.request.ContextID, request)
+	}
+	t.complete()
+}
+
+// readTurn takes the language of the turn's text, and what it asked for in vain.
+func readTurn(request *itinerary.Request, text string) {
+	basis := request.Parts.Basis()
+	planned := wish.Trip{
+		Language:    request.Language,
+		Destination: place.Resolve(basis.Destination).Place,
+		Start:       basis.Start,
+		End:         basis.End,
+		Travellers:  basis.Travellers,
+		IsStay:      true,
+	}
+
+	reading := wish.Begin(trip.Weather, planned, request.Today)
+	reading.Read(text, wish.Values{})
+	if reading.IsUnderstood() {
+		request.Language = reading.Language
+		request.Remarks = reading.Leftovers()
+	}
 }

@@ -3,13 +3,11 @@ package demo
 import (
 	"encoding/json"
 	"fmt"
-	"hash/fnv"
-	"math/rand/v2"
 	"strconv"
-	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
+	"a2adesk/core/serve/demo/trip/offer"
 )
 
 const sampleNote = "Sample data from a demo agent"
@@ -21,12 +19,7 @@ func encodeSample[T any](result T) *jsondoc.Value {
 }
 
 // seededRand gives the same numbers for the same words, so that a request always has the same answer.
-func seededRand(words ...string) *rand.Rand {
-	hash := fnv.New64a()
-	hash.Write([]byte(normalize(strings.Join(words, "/"))))
-
-	return rand.New(rand.NewPCG(hash.Sum64(), 0))
-}
+var seededRand = offer.Random
 
 // sampleID returns an id such as SAMPLE-0042, which is the same for the same words.
 func sampleID(words ...string) string {

@@ -10,7 +10,7 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// skill is one thing that a demo agent does. It has either work or reply.
+// skill is one thing that a demo agent does. It has one of work, specialist and reply.
 type skill struct {
 	id    string
 	input *card.Contract
@@ -26,6 +26,8 @@ type skill struct {
 	stages []stage
 	// work carries out a task whose input is complete and valid.
 	work func(t *task)
+	// specialist reads its own input, in the light of what the context has settled.
+	specialist *specialist
 	// reply answers at once with a message, and starts no task.
 	reply func(text string) string
 }

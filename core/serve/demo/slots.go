@@ -1,29 +1,19 @@
 package demo
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
 	"a2adesk/core/base/jsondoc"
 )
 
-const (
-	maxForecastDays = 14
-	// maxProseBytes is the longest text that is searched for cities, dates and phrases.
-	maxProseBytes = 4000
-)
+// maxProseBytes is the longest text that is searched for dates and phrases.
+const maxProseBytes = 4000
 
 // slots names the fields of a skill's input that can be extracted from plain text. A name is empty if the
 // skill has no such field.
 type slots struct {
-	destination string
-	origin      string
-	start       string
-	end         string
-	// length is a number of days, for a skill that has no end date.
-	length string
+	start string
 	// phrases are the fields that a pattern finds.
 	phrases []phrase
 	// wholeText takes all of the first text. If it is set, only it and list are filled.
@@ -51,11 +41,6 @@ func (s slots) fill(input *jsondoc.Value, text string, isAnswer bool, now time.T
 		return input
 	}
 
-	if hotel := findHotelName(text); hotel != "" {
-		f.setString("hotel", hotel)
-		text = regexp.MustCompile("(?i)"+hotel).ReplaceAllString(text, "")
-	}
-
 	for _, p := range s.phrases {
 		if match := p.pattern().FindStringSubmatch(text); match != nil {
 			f.setString(p.field, strings.ToLower(match[1]))
@@ -64,13 +49,7 @@ func (s slots) fill(input *jsondoc.Value, text string, isAnswer bool, now time.T
 	}
 
 	found := findDates(text, now)
-	mentions := findCities(found.rest)
-	if isAnswer && len(mentions) == 0 {
-		mentions = guessCityFromAnswer(found.rest)
-	}
-
-	f.setCities(mentions, isAnswer)
-	f.setDates(found)
+	f.setStart(found)
 
 	if s.readMore != nil {
 		return s.readMore(f.input, strings.TrimSpace(found.rest), isAnswer)
@@ -94,10 +73,6 @@ func (f *slotFiller) set(name string, value *jsondoc.Value) {
 
 func (f *slotFiller) setString(name, value string) {
 	f.set(name, jsondoc.NewString(value))
-}
-
-func (f *slotFiller) setDate(name string, date time.Time) {
-	f.setString(name, date.Format(time.DateOnly))
 }
 
 // needs reports whether the skill has a slot, and it is still empty.
@@ -132,60 +107,11 @@ func splitItems(text string) *jsondoc.Value {
 	return jsondoc.NewStrings(items...)
 }
 
-func (f *slotFiller) setCities(mentions []cityMention, isAnswer bool) {
-	hasOrigin := f.origin != ""
-	hasSeveral := len(mentions) > 1
-
-	for i, mention := range mentions {
-		precedesTo := i == 0 && hasSeveral && mentions[1].previousWord == "to"
-		isOrigin := mention.previousWord == "from" || precedesTo
-		// The origin is asked for first, so a bare answer fills it.
-		answersOrigin := isAnswer && mention.previousWord == "" && f.needs(f.origin)
-		changesDestination := isAnswer && !mention.guessed && (!hasOrigin || mention.previousWord == "to")
-
-		switch {
-		case hasOrigin && (isOrigin || answersOrigin):
-			f.setString(f.origin, mention.name)
-		case isOrigin && hasSeveral:
-			// This skill has no use for an origin.
-		case changesDestination || f.needs(f.destination):
-			f.setString(f.destination, mention.name)
-		case f.needs(f.origin):
-			f.setString(f.origin, mention.name)
-		}
-	}
-}
-
-func (f *slotFiller) setDates(found dates) {
-	start, err := time.Parse(time.DateOnly, f.input.Get(f.start).Str())
-	hasStart := err == nil
-
-	// A single date is the end if the skill has one and the start is already known.
-	days := found.days
-	isEndOnly := len(days) == 1 && hasStart && f.end != ""
-	if len(days) > 0 && !isEndOnly {
-		start = days[0]
-		hasStart = true
-		days = days[1:]
-		f.setDate(f.start, start)
-	}
-
-	// An unclear date is stored as it was written, so that the schema refuses it and it is asked for.
+func (f *slotFiller) setStart(found dates) {
 	switch {
-	case found.unclear != "" && !hasStart:
+	case found.unclear != "": // It is stored as it was written, so that the schema refuses it and it is asked for.
 		f.setString(f.start, found.unclear)
-	case found.unclear != "":
-		f.setString(cmp.Or(f.end, f.start), found.unclear)
-	case hasStart && len(days) > 0:
-		end := days[0]
-		length := max(daysBetween(start, end)+1, 1)
-		f.setDate(f.end, end)
-		f.set(f.length, jsondoc.NewInt(min(length, maxForecastDays)))
-	case hasStart && found.length > 0:
-		f.setDate(f.end, start.AddDate(0, 0, found.length))
-	}
-
-	if found.length > 0 {
-		f.set(f.length, jsondoc.NewInt(min(found.length, maxForecastDays)))
+	case len(found.days) > 0:
+		f.setString(f.start, found.days[0].Format(time.DateOnly))
 	}
 }

@@ -124,13 +124,16 @@ func newMarkdownPart(text string) *a2a.Part {
 
 // streamSummary streams Markdown a few words at a time, as a language model would.
 func (t *task) streamSummary(markdown string) {
-	const wordsPerChunk = 2
-
 	separator := " "
 	if strings.Contains(markdown, "\n") {
 		separator = "\n\n"
 	}
-	words := strings.SplitAfter(markdown+separator+"*"+sampleNote+".*", " ")
+
+	t.streamWords(markdown+separator+"*"+sampleNote+".*", 2)
+}
+
+func (t *task) streamWords(markdown string, wordsPerChunk int) {
+	words := strings.SplitAfter(markdown, " ")
 
 	for start := 0; start < len(words); start += wordsPerChunk {
 		end := min(start+wordsPerChunk, len(words))
@@ -157,6 +160,10 @@ func (t *task) inputDate(name string) time.Time {
 // finish sends the result and completes the task.
 func finish[T any](t *task, name string, result T) {
 	t.sendArtifact(name, host.NewDataPart(encodeSample(result)))
+	t.complete()
+}
+
+func (t *task) complete() {
 	t.pause(40 * time.Millisecond)
 	t.setStatus(a2a.TaskStateCompleted)
 }

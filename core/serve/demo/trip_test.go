@@ -3,11 +3,11 @@ package demo
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo/trip/offer"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/testkit/official"
 )
@@ -38,36 +38,6 @@ func complete(t *testing.T, server *host.Server, path, text string) (summary str
 	return outputOf(t, path, dial(t, server, path).SendForTask(t, say("", text), a2a.TaskStateCompleted))
 }
 
-func TestOneSentencePlansATripOnAllFour(t *testing.T) {
-	server := serve(t)
-	for text, nights := range map[string]int{
-		"Plan a trip to Seattle next week": 4,
-		"Plan a trip from São Paulo to Seattle from 12 to 15 January, with a hotel near the office and a car": 3,
-	} {
-		summaries := map[string]string{}
-		results := map[string]*jsondoc.Value{}
-		for _, path := range []string{"weather", "flights", "hotels", "cars"} {
-			summaries[path], results[path] = complete(t, server, path, text)
-			if !strings.Contains(summaries[path], "Seattle") {
-				t.Errorf("%s, for %q: %s", path, text, summaries[path])
-			}
-		}
-
-		days := results["weather"].Get("days").Items()
-		flights := results["flights"].Get("flights").Items()
-		first := days[0].Get("date").Str()
-		last := days[len(days)-1].Get("date").Str()
-		arrival, _ := time.Parse(time.DateOnly, first)
-		_, stay := complete(t, server, "hotels", "Seattle from "+first+" to "+last)
-		if len(days) != nights+1 || flights[0].Get("route").Str() != "GRU–SEA" ||
-			!strings.HasPrefix(flights[0].Get("departs").Str(), first) || !strings.HasPrefix(flights[len(flights)-1].Get("departs").Str(), last) ||
-			!jsondoc.Equal(stay, results["hotels"]) ||
-			int(numberOr(results["cars"].Get("days"), 0)) != nights || !strings.Contains(summaries["cars"], arrival.Format("on 2 January")) {
-			t.Errorf("%q: they disagree: %v", text, results)
-		}
-	}
-}
-
 func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
 	c := dial(t, serve(t), "flights")
 	for _, want := range []struct {
@@ -79,7 +49,7 @@ func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
 		{[]string{"Plan a trip next week", "Oslo"}, "GRU–OSL", "São Paulo"},
 		{[]string{"Plan a trip from São Paulo to Oslo tomorrow"}, "GRU–OSL", ""},
 		{[]string{"Plan a trip to Seattle next week\n\nOrigin: Lisbon"}, "LIS–SEA", ""},
-		{[]string{"Fly to Tokyo tomorrow", "Rome"}, "FCO–HND", ""},
+		{[]string{"A flight to Tokyo next week", "Rome"}, "FCO–HND", ""},
 	} {
 		var id a2a.TaskID
 		if len(want.said) > 1 {
@@ -112,10 +82,10 @@ func TestLabelledLinesAreFields(t *testing.T) {
 	}
 }
 
-func TestLabelledLinesOverrideTheProseAndStayOutOfIt(t *testing.T) {
+func TestLabelledLinesFillWhatTheProseLeavesOut(t *testing.T) {
 	server := serve(t)
-	_, result := complete(t, server, "cars", "A car in Oslo at 9am on 10 January 2027 for 5 days\n\nPick-up time: 2027-01-12 14:05\nCity: Rome")
-	if result.Get("pickUpTime").Str() != "2027-01-12 14:05" || result.Get("city").Str() != "Rome" || result.Get("days").String() != "5" {
+	_, result := complete(t, server, "cars", "A car in Oslo on 10 January 2037 for 5 days\n\nPick-up time: 2037-01-12 14:05\nCity: Rome")
+	if result.Get("pickUpTime").Str() != "2037-01-12 14:05" || result.Get("city").Str() != "Oslo" || result.Get("days").String() != "5" {
 		t.Errorf("got %s", result)
 	}
 
@@ -139,7 +109,7 @@ func TestAHoldThatNoHotelMeetsIsRejectedRatherThanAskedAbout(t *testing.T) {
 	}
 
 	question := dataIn(hold(1000, a2a.TaskStateInputRequired).Status.Message.Parts[1])
-	if question.At("/properties/hotel/enum").Len() != len(hotelChains) {
+	if question.At("/properties/hotel/enum").Len() != len(offer.StandardHotels) {
 		t.Errorf("got %s", question)
 	}
 }

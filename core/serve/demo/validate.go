@@ -2,6 +2,7 @@ package demo
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -9,14 +10,29 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
+// leniency says what an input may get wrong.
+type leniency struct {
+	// mayAskAgain is set if a wrong value is asked for again rather than rejected. It is not for data in the first
+	// message.
+	mayAskAgain bool
+	// mayLackFields is set if the skill asks for what is missing by itself.
+	mayLackFields bool
+}
+
 // requireValidInput reports whether the task's input is valid. If not, it asks for the fields that are missing
-// or wrong. A wrong value rejects the task instead unless mayAskAgain is set, which it is not for data in
-// the first message.
-func requireValidInput(t *task, contract *card.Contract, mayAskAgain bool) bool {
+// or wrong, or rejects the task.
+func requireValidInput(t *task, contract *card.Contract, lenient leniency) bool {
 	problems, err := contract.Validate(t.input)
 	if err != nil {
 		t.reject("The input could not be checked: " + err.Error())
 		return false
+	}
+
+	isMissingField := func(problem schema.Problem) bool {
+		return problem.Message == schema.RequiredMessage && strings.Count(problem.Pointer, "/") <= 1
+	}
+	if lenient.mayLackFields {
+		problems = slices.DeleteFunc(problems, isMissingField)
 	}
 	if len(problems) == 0 {
 		return true
@@ -29,8 +45,7 @@ func requireValidInput(t *task, contract *card.Contract, mayAskAgain bool) bool 
 			needed[keys[0]] = true
 		}
 
-		isMissingField := problem.Message == schema.RequiredMessage && strings.Count(problem.Pointer, "/") <= 1
-		if !isMissingField {
+		if !isMissingField(problem) {
 			mistakes = append(mistakes, problem.String())
 		}
 	}
@@ -38,7 +53,7 @@ func requireValidInput(t *task, contract *card.Contract, mayAskAgain bool) bool 
 	loaded, _ := contract.Schema() // It has just validated the input.
 	fields := loaded.Shape().PropertySchemas(func(name string) bool { return needed[name] })
 
-	canAsk := mayAskAgain && fields.Len() > 0
+	canAsk := lenient.mayAskAgain && fields.Len() > 0
 	if len(mistakes) > 0 && !canAsk {
 		t.reject("The input does not match the skill's schema. " + strings.Join(mistakes, "; "))
 		return false

@@ -2,130 +2,140 @@ package demo
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
-	"math"
+	"slices"
 	"time"
 
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/place"
+	"a2adesk/core/serve/demo/trip/wish"
 )
 
-const (
-	celsius    = "°C"
-	fahrenheit = "°F"
-	// wetRainChance is the chance of rain, in percent, from which a day counts as wet.
-	wetRainChance = 60
-)
+// usualForecastDays is how many days are forecast if none are named.
+const usualForecastDays = 5
 
-var forecastSlots = slots{destination: "city", start: "from", length: "days"}
+func newWeatherSpecialist() *specialist {
+	return &specialist{
+		service: trip.Weather,
+		fields:  tripFields{destination: "city", start: "from", end: "until", days: "days"},
+		prefer:  preferWeather,
+		work:    forecast,
+		trips:   &memory[wish.Trip]{},
+	}
+}
 
-// conditionsByRain has an entry for each 20% chance of rain.
-var conditionsByRain = []string{"Clear", "Partly cloudy", "Cloudy", "Light rain", "Showers"}
+func preferWeather(r *wish.Reading, input *jsondoc.Value) {
+	if units := input.Get("units"); units != nil {
+		r.InFahrenheit = units.Str() == "fahrenheit"
+	}
+}
 
 type forecastResult struct {
-	City string        `json:"city"`
-	Unit string        `json:"unit"`
-	Days []forecastDay `json:"days"`
+	City string      `json:"city"`
+	Unit string      `json:"unit"`
+	Days []offer.Day `json:"days"`
 }
 
-type forecastDay struct {
-	Date       string `json:"date"`
-	Conditions string `json:"conditions"`
-	High       int    `json:"high"`
-	Low        int    `json:"low"`
-	RainChance int    `json:"rainChance"`
+type tripForecast struct {
+	offer.Basis
+	forecastResult
+	Outlook offer.Outlook `json:"outlook"`
 }
 
-func forecast(t *task) {
-	location := resolveCity(t.input.Get("city").Str())
-	dayCount := int(numberOr(t.input.Get("days"), 5))
-
-	from := t.inputDate("from")
-	if from.IsZero() {
-		from = time.Now()
+func newForecast(city *place.Place, first trip.Date, days int, inFahrenheit bool) forecastResult {
+	result := forecastResult{City: city.Name, Unit: offer.Celsius}
+	if inFahrenheit {
+		result.Unit = offer.Fahrenheit
 	}
 
-	unit := unitSymbol(t.input.Get("units").Str())
-
-	t.progress("Finding weather stations near "+location.name, 150*time.Millisecond)
-	t.progress("Forecasting "+human.Count(dayCount, "day"), 220*time.Millisecond)
-
-	days := make([]forecastDay, dayCount)
-	low := math.MaxInt
-	high := math.MinInt
-	wettest := 0
 	for i := range days {
-		days[i] = weatherOn(location, from.AddDate(0, 0, i), unit)
-		low = min(low, days[i].Low)
-		high = max(high, days[i].High)
-		if days[i].RainChance > days[wettest].RainChance {
-			wettest = i
+		result.Days = append(result.Days, offer.WeatherOn(city, first+trip.Date(i), result.Unit))
+	}
+
+	return result
+}
+
+func forecast(t *tripTask) {
+	l := t.Language
+	today := trip.DateOf(time.Now())
+	city := t.Destination.NameIn(l)
+
+	days := min(t.Days(), wish.MaxNights+1)
+	isOneDay := t.Start != 0 && t.input.Get("from") == nil && !t.IsStay
+	if t.End == 0 && t.Nights() == 0 && !isOneDay {
+		days = usualForecastDays
+	}
+
+	t.progress(l.Sayf("Finding weather stations near %s", "Buscando estações perto de %s", city), 150*time.Millisecond)
+	t.progress(l.Sayf("Forecasting %s", "Prevendo %s", l.Count(days, "day", "dia")), 220*time.Millisecond)
+
+	result := newForecast(t.Destination, cmp.Or(t.Start, today), days, t.InFahrenheit)
+
+	// A question about another day or place is answered, and the trip's forecast stays the result.
+	told, toldCity := result, cmp.Or(t.Aside.Place, t.Destination)
+	if t.Aside != (wish.Aside{}) {
+		first := cmp.Or(t.Aside.Start, result.Days[0].Date)
+		last := cmp.Or(t.Aside.End, result.Days[days-1].Date)
+		told = newForecast(toldCity, first, min(max(int(last-first), 0), wish.MaxNights)+1, t.InFahrenheit)
+	}
+
+	first, last := told.Days[0].Date, told.Days[len(told.Days)-1].Date
+	t.summarize(toldCity.NameIn(l)+", "+l.Period(first, last, today), told.describe(l))
+
+	low, high := result.extremes()
+	t.sendFile("temperatures.png", "image/png", temperatureChart(result.Days, low, high))
+
+	outlook := offer.Outlook{Choice: t.choice(0, 0), Unit: result.Unit, Days: result.Days}
+	deliver(t, "forecast", tripForecast{Basis: t.shared(), forecastResult: result, Outlook: outlook})
+}
+
+func (f forecastResult) extremes() (low, high int) {
+	low, high = f.Days[0].Low, f.Days[0].High
+	for _, day := range f.Days {
+		low = min(low, day.Low)
+		high = max(high, day.High)
+	}
+	return low, high
+}
+
+// describe answers both "how warm?" and "will it rain?".
+func (f forecastResult) describe(l trip.Language) string {
+	const maxNamedDays = 4
+
+	low, high := f.extremes()
+	text := l.Sayf("between %d and %d %s.", "entre %d e %d %s.", low, high, f.Unit)
+
+	var wetDays []string
+	wet := l.Say("Rain", "chuva")
+	for _, day := range f.Days {
+		if day.IsWet() {
+			wetDays = append(wetDays, l.LongDay(day.Date))
+		}
+		if day.Conditions == "Snow" {
+			wet = l.Say("Rain or snow", "chuva ou neve")
 		}
 	}
 
-	heading := escapeMarkdown(location.name) + " from " + from.Format("2 January")
-	wettestDay := from.AddDate(0, 0, wettest).Weekday()
-	t.streamSummary(fmt.Sprintf("**%s:** between %d%s and %d%s, and wettest on %s (%d%% chance of rain).",
-		heading, low, unit, high, unit, wettestDay, days[wettest].RainChance))
-
-	t.sendFile("temperatures.png", "image/png", temperatureChart(days, low, high))
-	outlook := offer.Outlook{Unit: unit}
-	outlook.Basis = offer.Basis{Destination: location.name, Start: trip.DateOf(from), End: trip.DateOf(from) + trip.Date(dayCount-1)}
-	for _, d := range days {
-		outlook.Days = append(outlook.Days, offer.Day{Date: trip.ParseDate(d.Date), Conditions: d.Conditions, High: d.High, Low: d.Low, RainChance: d.RainChance})
-	}
-	finish(t, "forecast", struct {
-		offer.Basis
-		forecastResult
-		Outlook offer.Outlook `json:"outlook"`
-	}{outlook.Basis, forecastResult{City: location.name, Unit: unit, Days: days}, outlook})
-}
-
-// unitSymbol takes any name but "fahrenheit" for Celsius.
-func unitSymbol(name string) string {
-	if name == "fahrenheit" {
-		return fahrenheit
-	}
-	return celsius
-}
-
-// weatherOn makes up a day's weather from the latitude and the season, with some noise.
-func weatherOn(location city, day time.Time, unit string) forecastDay {
-	date := day.Format(time.DateOnly)
-	random := seededRand(location.name, date)
-
-	northernWinter := math.Cos(2 * math.Pi * float64(day.YearDay()-20) / 365)
-	usualHigh := 32 - 0.33*math.Abs(location.latitude) - 0.19*location.latitude*northernWinter
-	high := usualHigh + random.Float64()*5 - 2.5
-	low := high - 4 - random.Float64()*4
-	rainChance := random.IntN(10) * 10
-
-	conditions := conditionsByRain[rainChance/20]
-	if rainChance >= wetRainChance && high < 2 {
-		conditions = "Snow"
-	}
-
-	if unit == fahrenheit {
-		high = high*1.8 + 32
-		low = low*1.8 + 32
-	}
-
-	return forecastDay{
-		Date:       date,
-		Conditions: conditions,
-		High:       int(math.Round(high)),
-		Low:        int(math.Round(low)),
-		RainChance: rainChance,
+	wettest := slices.MaxFunc(f.Days, func(a, b offer.Day) int { return a.RainChance - b.RainChance })
+	switch {
+	case len(wetDays) == 0:
+		return text + l.Sayf(" Rain is unlikely: %d%% at most.", " Não deve chover: no máximo %d%% de chance.",
+			wettest.RainChance)
+	case len(wetDays) > maxNamedDays:
+		return text + l.Sayf(" %s is likely on %d of the days.", " Deve haver %s em %d dos dias.", wet, len(wetDays))
+	default:
+		return text + l.Sayf(" %s is likely on %s.", " Deve haver %s: %s.", wet, l.And(wetDays))
 	}
 }
 
 // temperatureChart draws a PNG with a bar from each day's low to its high.
-func temperatureChart(days []forecastDay, low, high int) []byte {
+func temperatureChart(days []offer.Day, low, high int) []byte {
 	const (
 		dayWidth = 48
 		height   = 120
@@ -140,7 +150,7 @@ func temperatureChart(days []forecastDay, low, high int) []byte {
 	chart := image.NewNRGBA(image.Rect(0, 0, dayWidth*len(days), height))
 	for i, day := range days {
 		fill := color.NRGBA{R: 0xe5, G: 0xb4, B: 0x54, A: 0xff}
-		if day.RainChance >= wetRainChance {
+		if day.IsWet() {
 			fill = color.NRGBA{R: 0x6e, G: 0xa8, B: 0xfe, A: 0xff}
 		}
 

@@ -100,7 +100,7 @@ func (p Plan) changes() []string {
 	}
 
 	l := p.request.Language
-	before := Plan{Basis: p.request.Before.basis(), request: Request{Parts: p.request.Before, Language: l}}
+	before := Plan{Basis: p.request.Before.Basis(), request: Request{Parts: p.request.Before, Language: l}}
 
 	var changes []string
 	note := func(name, old, current string) {

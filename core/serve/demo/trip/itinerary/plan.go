@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/offer"
+	"a2adesk/core/serve/demo/trip/place"
 )
 
 // Parts are the results that a plan is made from. Any may be nil.
@@ -43,8 +44,8 @@ func (p Parts) hasFlight() bool { return p.Journey != nil && p.Journey.Out != ni
 func (p Parts) hasHotel() bool  { return p.Stay != nil && p.Stay.Hotel != "" }
 func (p Parts) hasCar() bool    { return p.Rental != nil && p.Rental.Car != "" }
 
-// basis takes each value from the first service that has it.
-func (p Parts) basis() offer.Basis {
+// Basis takes each value from the first service that has it.
+func (p Parts) Basis() offer.Basis {
 	var basis offer.Basis
 	for _, choice := range p.choices() {
 		if choice == nil {
@@ -112,7 +113,7 @@ type Plan struct {
 
 // New makes a plan.
 func New(request Request) Plan {
-	p := Plan{Basis: request.Parts.basis(), request: request}
+	p := Plan{Basis: request.Parts.Basis(), request: request}
 	p.Total, _ = request.Parts.total()
 	p.Schedule = p.schedule()
 	p.Changes = p.changes()
@@ -129,5 +130,8 @@ func New(request Request) Plan {
 
 // placeName writes the name that a result gives a place in the plan's language.
 func (p Plan) placeName(name string) string {
+	if found := place.Resolve(name).Place; found != nil && found.ID() == name && found.Name == name {
+		return found.NameIn(p.request.Language)
+	}
 	return name
 }
