@@ -143,7 +143,7 @@ func (q *query) readWords(words []string) {
 // largeCity returns the well-known city that has a name, or nil. Concierge takes none that could be anything else.
 func largeCity(name string) *place.Place {
 	found := place.Find(name)
-	isPlainName := !found.IsArea && !place.IsOrdinaryWord(name) && len(name) > 3 && place.Key(name) != ""
+	isPlainName := !found.IsArea && !place.IsOrdinaryWord(name) && len(name) > 3 && place.Key(name) == place.Fold(name)
 	if !isPlainName || !found.IsFamous() || found.Place == nil || place.Find(found.Place.Name).Place == nil {
 		return nil
 	}

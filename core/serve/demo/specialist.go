@@ -85,8 +85,8 @@ func (s specialist) serve(t *task, contract *card.Contract, messages []*a2a.Mess
 
 	// A form that stands alone must be complete. In a conversation, the text or an earlier turn may give the rest.
 	isFirstData := len(messages) == 1 && dataOf(messages[0]) != nil
-	mayLackFields := !isFirstData || textOf(messages[0]) != "" || before.Destination != nil
-	if !requireValidInput(t, contract, leniency{mayAskAgain: !isFirstData, mayLackFields: mayLackFields}) {
+	isLoneForm := isFirstData && textOf(messages[0]) == "" && before.Destination == nil
+	if !requireValidInput(t, contract, leniency{mayAskAgain: !isFirstData, mayLackFields: !isLoneForm}) {
 		return
 	}
 
@@ -95,7 +95,13 @@ func (s specialist) serve(t *task, contract *card.Contract, messages []*a2a.Mess
 		t.reject(turn.notUnderstood())
 		return
 	}
-	if question := reading.Question(); question != nil {
+
+	question := reading.Question()
+	if question != nil && isLoneForm && question.Mistake != "" {
+		t.reject(question.Mistake)
+		return
+	}
+	if question != nil {
 		turn.askAbout(question, s.formFields(reading))
 		return
 	}

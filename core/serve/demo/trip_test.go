@@ -47,7 +47,7 @@ func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
 		{[]string{"Plan a trip to Seattle next week"}, "GRU–SEA", "São Paulo"},
 		{[]string{"Plan a trip to sao paulo next week"}, "LIS–GRU", "Lisbon"},
 		{[]string{"Plan a trip next week", "Oslo"}, "GRU–OSL", "São Paulo"},
-		{[]string{"Plan a trip from São Paulo to Oslo tomorrow"}, "GRU–OSL", ""},
+		{[]string{"Plan a trip from São Paulo to Oslo next week"}, "GRU–OSL", ""},
 		{[]string{"Plan a trip to Seattle next week\n\nOrigin: Lisbon"}, "LIS–SEA", ""},
 		{[]string{"A flight to Tokyo next week", "Rome"}, "FCO–HND", ""},
 	} {

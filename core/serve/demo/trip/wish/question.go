@@ -16,6 +16,8 @@ type Question struct {
 	Choices []*place.Place
 	// IsAboutEnd is set if the first day is known, and only the last is asked for.
 	IsAboutEnd bool
+	// Mistake is the start of the text, if that says why the last day cannot be right.
+	Mistake string
 
 	// amount is a budget whose currency is asked for.
 	amount Amount
@@ -53,7 +55,7 @@ func (r *Reading) questionAboutDates() *Question {
 	mayBeOneWay := r.service != trip.Hotel && r.OneWay && !r.Named[trip.Hotel]
 	needsNights := r.IsStay && !mayBeOneWay
 	asksForEnd := func(reason string) *Question {
-		return &Question{Topic: Dates, IsAboutEnd: true, Text: reason + l.Sayf(
+		return &Question{Topic: Dates, IsAboutEnd: true, Mistake: strings.TrimSpace(reason), Text: reason + l.Sayf(
 			"How many nights in %s from %s, or until which day?",
 			"Quantas noites em %s a partir de %s, ou até que dia?",
 			city, l.Day(r.Start))}
