@@ -56,7 +56,7 @@ require (
 
 require github.com/HdrHistogram/hdrhistogram-go v1.4.0
 
-require github.com/tidwall/cities v0.1.0 // indirect
+require github.com/tidwall/cities v0.1.0
 
 require (
 	fyne.io/systray v1.12.3-0.20260810170012-af4e8e793ec4 // indirect

@@ -115,7 +115,7 @@ func TestCarRentalAsksForDatesAndPricesTheDays(t *testing.T) {
 	done := c.SendForTask(t, official.NewRequest(asked.ID, a2a.NewTextPart("12 to 15 January")), a2a.TaskStateCompleted)
 	result := dataIn(done.Artifacts[1].Parts[0])
 	checkResult(t, "cars", "search-cars", result)
-	if cheapest := result.At("/cars/0"); result.Get("pickUpTime").Str() != "3pm" || result.Get("cars").Len() != 2 ||
+	if cheapest := result.At("/cars/0"); result.Get("pickUpTime").Str() != "15:00" || result.Get("cars").Len() != 2 ||
 		numberOr(cheapest.Get("total"), 0) != 3*numberOr(cheapest.Get("pricePerDay"), 1) {
 		t.Errorf("got %s", result)
 	}
