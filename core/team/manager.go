@@ -272,6 +272,19 @@ func (m *Manager) listLocked(summary Summary) {
 	}
 }
 
+// Get returns a run's line in the history. It never blocks.
+func (m *Manager) Get(id string) (summary Summary, exists bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	index, exists := m.findSummary(id)
+	if !exists {
+		return Summary{}, false
+	}
+
+	return m.shownLocked(index), true
+}
+
 // List returns up to limit of a team's runs, newest first. An empty id means every team's.
 func (m *Manager) List(limit int, teamID string) []Summary {
 	m.mu.Lock()

@@ -31,6 +31,11 @@ type Specialist struct {
 	index *rosterIndex
 }
 
+// Is reports whether the specialist was made from a member of a team's file.
+func (s Specialist) Is(member Member) bool {
+	return member.Agent == s.Agent && (member.Name == "" || member.Name == s.Name)
+}
+
 // Roster is a team's specialists, each with a unique name. NewRoster makes one, and it does not change.
 type Roster []Specialist
 

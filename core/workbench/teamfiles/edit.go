@@ -146,6 +146,45 @@ func (l *Library) AddMember(id string, member team.Member) error {
 	return err
 }
 
+// SwapMember gives a member's place to another agent. The member keeps its name, by which the rest of the file
+// refers to it. Its steps lose any skill that the other agent lacks.
+func (l *Library) SwapMember(id string, member team.Specialist, other team.Outsider) error {
+	swapped := team.Member{Name: member.Name, Agent: other.Agent}
+	if other.Card != nil && other.Card.Name == member.Name {
+		swapped.Name = ""
+	}
+	if err := checkAddress(swapped); err != nil {
+		return err
+	}
+
+	swap := func(t *team.Team) error {
+		index := slices.IndexFunc(t.Members, member.Is)
+		if index < 0 {
+			return fault.New(fault.Usage, "%s is no longer in the team", member.Name)
+		}
+		t.Members[index] = swapped
+
+		for i, step := range t.Steps {
+			if step.Agent == member.Name && other.Card != nil && other.Card.Skill(step.Skill) == nil {
+				t.Steps[i].Skill = ""
+			}
+		}
+
+		return nil
+	}
+
+	_, err := l.changeTeam(id, func(w *workspace.Workspace, saved Saved) (err error) {
+		swapped.Agent, err = w.PortableAddress(workspace.TeamsFolder, other.Agent)
+		if err != nil {
+			return err
+		}
+
+		return l.edit(w, saved, swap)
+	})
+
+	return err
+}
+
 // Rename changes a team's name. Its file keeps its own, which scripts may use, unless that is still a new team's.
 func (l *Library) Rename(id, name string) (Saved, error) {
 	name = strings.TrimSpace(name)

@@ -148,6 +148,8 @@ func (b *Button) TypedKey(key *fyne.KeyEvent) {
 func (b *Button) TypedRune(r rune) {
 	if r == ' ' {
 		b.Tapped(nil)
+	} else {
+		b.control.TypedRune(r)
 	}
 }
 

@@ -26,12 +26,17 @@ type Feed struct {
 	anchorTop float32
 	// wanted is an item to scroll to the top at the next draw.
 	wanted View
+	// ceiling is an item whose top stays in sight while the feed follows its tail, or nil.
+	ceiling View
 }
 
 // NewFeed makes a feed of a column's views. ToEnd is shown while the user is away from the bottom.
 func NewFeed(column *Box, toEnd View) *Feed {
 	f := &Feed{column: column, scroll: NewScroll(column), toEnd: toEnd, following: true}
-	f.scroll.bar.onScrolled = func() { update(&f.following, f.isAtBottom()) }
+	f.scroll.bar.onScrolled = func() {
+		f.ceiling = nil
+		update(&f.following, f.isAtBottom())
+	}
 	f.scroll.onTapped = f.pickAt
 	f.Init(f)
 
@@ -41,8 +46,13 @@ func NewFeed(column *Box, toEnd View) *Feed {
 // FollowTail scrolls to the end, and stays there until the user scrolls away.
 func (f *Feed) FollowTail() {
 	f.wanted = nil
+	f.ceiling = nil
 	update(&f.following, true)
 }
+
+// KeepStartOf stops the feed from following its tail beyond the top of an item, so that one which is taller than the
+// feed is read from its start. That lasts until the user scrolls. The item may be nil.
+func (f *Feed) KeepStartOf(item View) { update(&f.ceiling, item) }
 
 // HoldPlace keeps what is in sight still through the next change, even at the bottom. Call it with that change.
 func (f *Feed) HoldPlace() { update(&f.following, false) }
@@ -84,6 +94,11 @@ func (f *Feed) keepPlace(size fyne.Size) {
 
 	if f.following {
 		bar.offset = height
+		f.eachItem(func(item View, r Rect) {
+			if item == f.ceiling {
+				bar.offset = float64(r.Y)
+			}
+		})
 		bar.setSizes(height, size)
 	} else {
 		f.moveWithAnchor()

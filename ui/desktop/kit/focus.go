@@ -133,7 +133,20 @@ func (c *control) FocusGained() {
 func (c *control) FocusLost() { update(&c.focused, false) }
 
 // TypedRune implements fyne.Focusable.
-func (c *control) TypedRune(rune) {}
+func (c *control) TypedRune(r rune) {
+	for outer := c.parent; outer != nil; outer = outer.parent {
+		if outer.onStrayRune != nil {
+			outer.onStrayRune(r)
+			return
+		}
+	}
+}
+
+// WithStrayTyping hands on what is typed while a button, a text or the like in a view has the focus.
+func WithStrayTyping[V View](view V, onTyped func(rune)) V {
+	view.base().onStrayRune = onTyped
+	return view
+}
 
 // autoTabStop completes fyne.Disableable for a view whose Disabled method decides, from the view's
 // content, whether Tab skips it.

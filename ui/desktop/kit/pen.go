@@ -296,6 +296,11 @@ func (p *Pen) Curve(from, to fyne.Position, fromReach, toReach float32, c theme.
 		margin      = 3
 	)
 
+	if from.Y == to.Y && fromReach*toReach < 0 { // Fyne's shader draws nothing for a curve that is straight.
+		p.Fill(Rect{min(from.X, to.X), from.Y - 1, max(to.X-from.X, from.X-to.X), 2}, c, 0)
+		return
+	}
+
 	left := round(min(from.X, to.X, from.X+fromReach, to.X+toReach) - margin)
 	right := max(from.X, to.X, from.X+fromReach, to.X+toReach) + margin
 	top := round(min(from.Y, to.Y) - margin)

@@ -42,6 +42,8 @@ type Base struct {
 	grows      bool
 	fixedWidth float32
 	menuItems  func() []MenuItem
+	// onStrayRune, if it is set, takes the letters that a control in the view has no use for.
+	onStrayRune func(rune)
 	// variables is nil unless this view says which variables the inputs inside it may use.
 	variables func() *variable.Set
 	// highlighted is the phrase that is marked in the texts inside this view.

@@ -84,6 +84,7 @@ func (t *commandTable) menuItems(menuIndex int) []kit.MenuItem {
 	isChecked := map[string]bool{
 		themeTitles[t.shell.looks.mode]: true,
 		mirrorTitle:                     t.shell.tabs.mirror.isOn(),
+		presentTitle:                    t.shell.presenter.isOn(),
 	}
 
 	items := t.menus()[menuIndex].items()
@@ -175,6 +176,8 @@ func (t *commandTable) runMenu() menu {
 	s := t.shell
 	shownTeam := s.shownTeam()
 
+	newConversation := t.onAgent((*agentPage).composeAnew)
+
 	var send, reviewPlan, showRunMenu func()
 	if shownTeam != nil || s.page.visibleSlot() != nil || s.shownAgentAt(loadTab) != nil {
 		send = t.send
@@ -190,6 +193,7 @@ func (t *commandTable) runMenu() menu {
 	}
 	if shownTeam != nil {
 		reviewPlan = shownTeam.ReviewPlan
+		newConversation = shownTeam.NewConversation
 	}
 	if view := s.shownRun(); view != nil {
 		showRunMenu = view.ShowMenu
@@ -200,7 +204,7 @@ func (t *commandTable) runMenu() menu {
 			{"Send", fyne.KeyReturn, send},
 			{mirrorTitle, noKey, onlyIf(s.tabs.mirror.isPossible(), s.tabs.mirror.toggle)},
 			{"Cancel the task", fyne.KeyPeriod, t.cancelAction()},
-			{"New conversation", fyne.KeyD, t.onAgent((*agentPage).composeAnew)},
+			{"New conversation", fyne.KeyD, newConversation},
 			{"Review the plan", noKey, reviewPlan},
 		},
 		{
@@ -237,7 +241,7 @@ func (t *commandTable) viewMenu() menu {
 			{"Show the checks of all agents", noKey, s.showAllChecks},
 			{"Check all agents", noKey, s.checkAllAgents},
 			{"Go to the sidebar", fyne.KeyF6, s.sidebar.focus},
-			{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.setOpen(!s.sidebar.Visible()) }},
+			{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.toggle() }},
 		},
 		s.tabs.switchingCommands(),
 		s.tabs.movingCommands(s.tabs.set.Current()),
@@ -246,6 +250,7 @@ func (t *commandTable) viewMenu() menu {
 			{"Zoom out", fyne.KeyMinus, andSave(func() { s.looks.stepZoom(-1) })},
 			{"Actual size", fyne.Key0, andSave(func() { s.looks.setZoom(1) })},
 			{"Full screen", fyne.KeyF11, func() { s.window.SetFullScreen(!s.window.FullScreen()) }},
+			{presentTitle, fyne.KeyF5, s.presenter.toggleAction()},
 		},
 		{
 			useTheme(theme.System),

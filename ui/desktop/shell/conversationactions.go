@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/run"
 	stored "a2adesk/core/workbench/history"
 	"a2adesk/ui/desktop/feature/history"
+	"a2adesk/ui/desktop/feature/teams"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
@@ -22,9 +23,20 @@ type conversationActions struct {
 
 // OpenConversation implements history.Host.
 func (a conversationActions) OpenConversation(id run.ID) {
-	if summary, found := a.shell.bench.Runs.Get(id); found {
+	summary, found := a.shell.bench.Runs.Get(id)
+
+	if turn, isStep := a.shell.bench.TeamRuns.Get(summary.Team.Run); isStep {
+		a.shell.showTeamRun(turn)
+	} else if found {
 		a.shell.showRun(summary)
 	}
+}
+
+func (a conversationActions) teamMenu(conversationID string) []kit.MenuItem {
+	status := a.shell.status
+	onSaved := func(path string) { status.reportDone("Saved to " + path) }
+
+	return teams.ConversationMenu(a.shell.bench, conversationID, onSaved, status.report)
 }
 
 // RunMenu implements history.Host.
@@ -34,7 +46,14 @@ func (a conversationActions) RunMenu(id run.ID) []kit.MenuItem { return a.shell.
 func (a conversationActions) ConversationMenu(id run.ID) []kit.MenuItem {
 	s := a.shell
 	c, found := s.bench.History.ConversationOf(id)
-	if !found || !c.Runs[0].IsConversational() {
+	if !found || c.Runs[0].IsTapped() {
+		return a.RunMenu(id)
+	}
+
+	if first := c.Runs[0]; first.IsTeamStep() {
+		if turn, isKept := s.bench.TeamRuns.Get(first.Team.Run); isKept {
+			return a.teamMenu(turn.Conversation)
+		}
 		return a.RunMenu(id)
 	}
 

@@ -17,7 +17,7 @@ const (
 )
 
 // frame puts the sidebar beside the pages. It folds the sidebar when room runs short, and unfolds it when there is
-// enough again. In between, the user's own choice holds.
+// enough again. In between, the user's own choice holds. A team that is presented has it all.
 type frame struct {
 	kit.Base
 	shell *Shell
@@ -41,12 +41,20 @@ func newFrame(s *Shell) *frame {
 
 // Draw implements kit.View.
 func (f *frame) Draw(p *kit.Pen, size fyne.Size) {
+	if presenter := f.shell.presenter; presenter.isOn() {
+		presenter.fitSoon()
+		p.Child(presenter.page, kit.Bounds(size))
+		return
+	}
+
 	var room float32 = roomForOnePage
 	if f.shell.tabs.set.IsSplit() {
 		room = roomForTwoPages
 	}
 
-	f.setCramped(size.Width < sidebarWidth+room)
+	if !f.shell.looks.isZooming {
+		f.setCramped(size.Width < sidebarWidth+room)
+	}
 	p.Child(f.split, kit.Bounds(size))
 }
 

@@ -15,8 +15,12 @@ func TestAStepIsOpenedFromTheKeyboard(t *testing.T) {
 	d.importsTeam("Do the tax", specialist(t, "Taxman", "tax", "", agenttest.CompleteAtOnce))
 	d.Sees("1 step planned")
 	d.DoesNotSee("Drop this step")
-	d.Types("\t\t\t\n") // Run, the orchestrator, and then the step.
+	d.Types("\t\t\t\t\t\n") // Form, Review plan, Send, the orchestrator, and then the step.
 	d.Sees("Drop this step")
+
+	d.Types("More tax\n") // The letters find their way to the box.
+	d.titled("Books · completed")
+	d.Sees("More tax")
 }
 
 func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {

@@ -24,6 +24,7 @@ func (t *commandTable) bindKeys() {
 	canvas := t.shell.window.Canvas()
 	kit.HandleSelection(canvas)
 	kit.HandleKeys(canvas)
+	canvas.SetOnTypedRune(t.typeUnfocused)
 	bindKey(canvas, menuBarKey, t.shell.sidebar.openMenuBar)
 
 	for i, c := range t.all() {
@@ -36,6 +37,13 @@ func (t *commandTable) bindKeys() {
 		if secondKey, found := secondKeys[c.key]; found {
 			bindKey(canvas, secondKey, handler)
 		}
+	}
+}
+
+// typeUnfocused takes what is typed while nothing has the focus.
+func (t *commandTable) typeUnfocused(r rune) {
+	if p := t.shell.shownTeam(); p != nil && t.shell.window.Canvas().Overlays().Top() == nil {
+		p.Type(r)
 	}
 }
 

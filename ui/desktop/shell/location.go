@@ -35,6 +35,8 @@ type location struct {
 
 	// Run is the one that is open on an agent's page or in the history.
 	Run run.ID `json:"run,omitempty"`
+	// TeamRun is the last turn of the conversation that is open on a team's page.
+	TeamRun string `json:"teamRun,omitempty"`
 }
 
 // transientPage is a page whose tab does not come back once it is closed. Its value is the tab's label.
@@ -53,6 +55,7 @@ const (
 // An agent has as many pages as tabs.
 func (at location) sharesPageWith(other location) bool {
 	at.Run = other.Run
+	at.TeamRun = other.TeamRun
 
 	if at.isRequest() {
 		return at.Request == other.Request
@@ -90,6 +93,8 @@ func (t *openTab) location() location {
 	case *agentPage:
 		at.Tab = p.tabs.Selected()
 		at.Run = p.shownRun()
+	case *teamPage:
+		at.TeamRun = p.shownRunID()
 	case *historyPage:
 		at.Run = 0
 		if slot := p.visibleSlot(); slot != nil {
@@ -179,6 +184,8 @@ func (s *Shell) restorePage(p page, at location, mayTakeFocus bool) {
 		default:
 			p.selectTab(at.Tab)
 		}
+	case *teamPage:
+		p.resume(at.TeamRun, mayTakeFocus)
 	case *historyPage:
 		if runExists {
 			p.open(at.Run)

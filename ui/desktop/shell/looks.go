@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -25,6 +26,8 @@ type looks struct {
 	window fyne.Window
 	mode   theme.Mode
 	zoom   float32
+	// stageZoom takes the place of zoom while a team is presented, and is otherwise zero. It is not stored.
+	stageZoom float32
 	// windowedSize is the window's size without zoom, when it was last not full screen.
 	windowedSize fyne.Size
 	// isZooming is set from a change of zoom until the window has settled. Meanwhile its size means nothing.
@@ -55,9 +58,11 @@ func newLooks(window fyne.Window, stored preferences) *looks {
 	return l
 }
 
+func (l *looks) shownZoom() float32 { return cmp.Or(l.stageZoom, l.zoom) }
+
 func (l *looks) apply() {
 	settings := fyne.CurrentApp().Settings()
-	fynefix.SetZoom(settings, l.zoom)
+	fynefix.SetZoom(settings, l.shownZoom())
 	settings.SetTheme(theme.ForFyne(l.mode))
 }
 
@@ -72,11 +77,7 @@ func (l *looks) setContent(view kit.View) {
 
 // minContentSize shrinks as the zoom grows, so that zooming in never makes the window need a larger screen.
 func (l *looks) minContentSize() fyne.Size {
-	if l.zoom <= 1 {
-		return minSize
-	}
-
-	return scaled(minSize, 1/l.zoom)
+	return scaled(minSize, 1/max(l.shownZoom(), 1))
 }
 
 // fitScreen shrinks a window that is larger than the screen, whose size is in pixels, or zero if it is not known.
@@ -97,8 +98,13 @@ func (l *looks) fitScreen(screen fyne.Size) {
 
 // unzoomedSize updates windowedSize, unless the window is full screen or zooming, and returns it.
 func (l *looks) unzoomedSize() fyne.Size {
-	if !l.window.FullScreen() && !l.isZooming {
-		size := scaled(l.window.Canvas().Size(), l.zoom)
+	size := scaled(l.window.Canvas().Size(), l.shownZoom())
+
+	// Fyne rounds a zoomed size up, by which the window would grow a little with each change of zoom.
+	change := size.Subtract(l.windowedSize)
+	isResized := max(change.Width, -change.Width, change.Height, -change.Height) >= l.shownZoom()
+
+	if isResized && !l.window.FullScreen() && !l.isZooming {
 		l.windowedSize = fyne.NewSize(rounded(size.Width), rounded(size.Height))
 	}
 
@@ -114,18 +120,30 @@ func (l *looks) setMode(mode theme.Mode) {
 
 // stepZoom moves up or down zoomLevels, and stops at either end.
 func (l *looks) stepZoom(steps int) {
-	level := slices.Index(zoomLevels, l.zoom) + steps
+	level := slices.Index(zoomLevels, l.shownZoom()) + steps
 	level = min(max(level, 0), len(zoomLevels)-1)
 
 	l.setZoom(zoomLevels[level])
 }
 
-// setZoom keeps the window's size on screen. Left alone, Fyne would keep the size of its content instead.
+// setZoom changes the zoom that is shown.
 func (l *looks) setZoom(zoom float32) {
+	if l.stageZoom != 0 {
+		l.setStageZoom(zoom)
+		return
+	}
+
+	l.rezoom(func() { l.zoom = zoom })
+}
+
+func (l *looks) setStageZoom(zoom float32) { l.rezoom(func() { l.stageZoom = zoom }) }
+
+// rezoom keeps the window's size on screen. Left alone, Fyne would keep the size of its content instead.
+func (l *looks) rezoom(change func()) {
 	const settleTime = 300 * time.Millisecond
 
 	l.unzoomedSize()
-	l.zoom = zoom
+	change()
 	l.isZooming = true
 	l.restoreSize()
 	l.apply()
@@ -141,6 +159,6 @@ func (l *looks) setZoom(zoom float32) {
 // restoreSize gives the window its windowedSize at the present zoom, unless it is full screen.
 func (l *looks) restoreSize() {
 	if !l.window.FullScreen() {
-		l.window.Resize(scaled(l.windowedSize, 1/l.zoom))
+		l.window.Resize(scaled(l.windowedSize, 1/l.shownZoom()))
 	}
 }

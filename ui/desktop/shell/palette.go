@@ -102,11 +102,7 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	}
 
 	if p := s.shownTeam(); p != nil {
-		for _, item := range p.Menu() {
-			if item.Action != nil {
-				items = append(items, item)
-			}
-		}
+		items = append(items, p.PaletteItems()...)
 	}
 
 	items = append(items, s.requests.PaletteItems()...)
@@ -132,12 +128,7 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 }
 
 func (r recentRun) paletteItem() kit.MenuItem {
-	kind := "Conversation"
-	if r.id == 0 {
-		kind = "Run"
-	}
-
-	return kit.MenuItem{Label: r.owner + " · " + r.title, Note: kind + ", " + string(r.state), Action: r.show}
+	return kit.MenuItem{Label: r.owner + " · " + r.title, Note: "Conversation, " + string(r.state), Action: r.show}
 }
 
 func (p *palette) drawRow(pen *kit.Pen, index int, r kit.Rect) {

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"a2adesk/core/base/kv"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/snippet"
-	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/shell/tabset"
 	"a2adesk/ui/desktop/theme"
@@ -86,7 +84,7 @@ func (p *preferenceSaver) save() {
 		Size:       s.looks.unzoomedSize(),
 		Theme:      s.looks.mode,
 		Zoom:       s.looks.zoom,
-		Splitters:  maps.Clone(kit.SplitPositions),
+		Splitters:  s.presenter.usersSplitters(),
 		Workspaces: s.workspaces.remember(),
 
 		CodeLanguage: snippetview.Language,

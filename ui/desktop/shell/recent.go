@@ -10,10 +10,11 @@ import (
 	"a2adesk/core/workbench/history"
 )
 
-// recentRun is a conversation or a team's run, as a line of a list.
+// recentRun is a conversation with an agent or a team, as a line of a list.
 type recentRun struct {
-	// id is that of a conversation's newest run, and zero for a team's run.
-	id run.ID
+	// id is that of a conversation's newest run, and zero for a team's, which has teamConversation.
+	id               run.ID
+	teamConversation string
 	// owner is the name of the agent or the team.
 	owner string
 	title string
@@ -39,21 +40,23 @@ func recentConversation(s *Shell, c *history.Conversation) recentRun {
 	}
 }
 
-// recentRuns returns the latest conversations and teams' runs, newest first.
+// recentRuns returns the latest conversations of agents and teams, newest first.
 func recentRuns(s *Shell, limit int) []recentRun {
 	var recent []recentRun
 	for _, c := range s.bench.History.Conversations(limit, nil) {
 		recent = append(recent, recentConversation(s, &c))
 	}
 
-	for _, r := range s.bench.TeamRuns.List(limit, "") {
+	for _, c := range s.bench.TeamRuns.Conversations(limit, "") {
+		r := c.Last
 		recent = append(recent, recentRun{
-			owner:       r.Team,
-			title:       human.Line(r.Request, 120),
-			state:       r.State,
-			environment: r.Environment,
-			started:     r.Started,
-			show:        func() { s.showTeamRun(r) },
+			teamConversation: c.ID,
+			owner:            r.Team,
+			title:            human.Line(c.Title, 120),
+			state:            r.State,
+			environment:      r.Environment,
+			started:          r.Started,
+			show:             func() { s.showTeamRun(r) },
 		})
 	}
 

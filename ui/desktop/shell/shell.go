@@ -60,6 +60,8 @@ type Shell struct {
 	tabs    *tabManager
 	looks   *looks
 
+	presenter *presenter
+
 	// page is the page of the tab that has the focus.
 	page        page
 	addPage     *simplePage[*agents.AddPane]
@@ -197,6 +199,7 @@ func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions
 	s.notifier = newNotifier(s)
 	s.preferences = &preferenceSaver{shell: s}
 	s.upkeep = &upkeep{shell: s}
+	s.presenter = &presenter{shell: s}
 	s.workspaces = &workspaceSwitcher{shell: s}
 	s.requests = suites.New(requestHost{shell: s}, bench)
 	s.tabs = newTabManager(s)
@@ -233,6 +236,7 @@ func (s *Shell) Close() error {
 	loop.Halt()
 	s.upkeep.stop()
 	s.status.close()
+	s.presenter.close()
 	s.preferences.save()
 
 	for _, t := range s.tabs.set.All() {
@@ -253,6 +257,7 @@ func (s *Shell) Close() error {
 // refresh brings what is on screen up to date with the workbench.
 func (s *Shell) refresh() {
 	s.tapActions.closeDeleted()
+	s.presenter.leaveIfElsewhere()
 
 	for _, t := range s.tabs.shown() {
 		if t.page != nil { // The other side's page may ask for a refresh as it is built.

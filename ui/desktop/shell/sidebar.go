@@ -89,19 +89,24 @@ func newAddTeamButton(actions *teamActions) *kit.IconButton {
 }
 
 func (b *sidebar) runMenu(index int) []kit.MenuItem {
-	id := b.runs[index].id
-	if id == 0 {
-		return nil // A team's run has no menu here.
+	actions := conversationActions{shell: b.shell}
+
+	recent := b.runs[index]
+	if recent.id == 0 {
+		return actions.teamMenu(recent.teamConversation)
 	}
 
-	return conversationActions{shell: b.shell}.ConversationMenu(id)
+	return actions.ConversationMenu(recent.id)
 }
 
 // setOpen shows or hides the sidebar. Hiding it leaves the whole of a small screen to the page.
 func (b *sidebar) setOpen(open bool) {
+	b.shell.presenter.leave()
 	b.SetShown(open)
 	b.shell.tabs.area.showSidebar.SetShown(!open)
 }
+
+func (b *sidebar) toggle() { b.setOpen(!b.Visible() || b.shell.presenter.isOn()) }
 
 func (b *sidebar) openMenuBar() {
 	b.setOpen(true)

@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
@@ -213,7 +214,11 @@ func (a *agentSection) noteOf(agent saved.Agent) string {
 		notes = append(notes, "insecure")
 	}
 
+	condition, _ := a.shell.bench.DemoCondition(agent.Demo)
+
 	switch dialect := protocol.DialectOf(agent.Protocol); {
+	case condition != workbench.DemoNormal:
+		notes = append(notes, string(condition))
 	case agent.Reachability == saved.Offline || agent.Reachability == saved.Faulty:
 		notes = append(notes, strings.ToLower(reachBadge(agent).Label))
 	case dialect == "" && agent.Protocol != "":

@@ -44,7 +44,7 @@ func (a *teamActions) planTrip() {
 		return trip, nil
 	}
 
-	a.getAndShow(startDemo, (*teamPage).Start)
+	a.getAndShow(startDemo, (*teamPage).RunExample)
 }
 
 // getAndShow gets a team in the background, shows its page, and passes that to onShown.

@@ -53,7 +53,7 @@ func TestAClonedTeamContactsNoOneUntilItIsAsked(t *testing.T) {
 
 	d.Clicks("Fetch the cards")
 	d.Sees("matched: tax")
-	d.Clicks("Run")
+	d.Clicks("Send")
 	d.titled("Books · completed")
 
 	latest := d.bench.TeamRuns.List(1, "")[0]
@@ -70,13 +70,15 @@ func TestATeamsNextRunHasTheNewEnvironmentsValues(t *testing.T) {
 		booksFile:      fmt.Sprintf("name: Books\nrequest: Do the tax of {{user}}\nmembers: [%q]\n", tax.URL),
 	})
 	d.Clicks("Books")
-	d.Clicks("Run")
+	d.Clicks("Send")
 	d.titled("Books · completed")
 
 	d.picksEnvironment("staging")
 	d.Sees("Do the tax of Ada", "Books\ndev\n")
 
-	d.Clicks("Run")
+	d.Sees("This starts a new conversation")
+	d.usesPalette("Start again from the first request")
+	d.Types("\n")
 	d.Sees("Do the tax of Grace", "Books\nstaging\n")
 	d.titled("Books · completed")
 
@@ -96,7 +98,7 @@ func TestTheTeamsFollowTheDiskAndTheWorkspace(t *testing.T) {
 	d.Clicks("bad.yaml")
 	d.Sees("Line 2", "membres")
 	d.writes("teams/bad.yaml", "name: Mended\nmembers: []\n")
-	d.Clicks("Back to the plan")
+	d.Clicks("Back to the team")
 	d.Sees("Mended", "no specialists yet")
 
 	if err := os.Remove(filepath.Join(d.folder, "teams", "bad.yaml")); err != nil {
@@ -175,6 +177,6 @@ func TestAStoredTeamKeepsItsTabAndItsRuns(t *testing.T) {
 	d.Sees("Books", "no specialists yet")
 	d.Clicks("More for this team")
 	d.Sees("teams/books.yaml")
-	d.Clicks("Earlier runs…")
+	d.Clicks("Earlier conversations…")
 	d.Sees("completed · ")
 }

@@ -2,9 +2,11 @@ package shell
 
 import (
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/team"
 	"a2adesk/ui/desktop/feature/teams"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/view/reply"
 )
 
@@ -36,7 +38,23 @@ func (p *teamPage) showUnfinishedRun() {
 	}
 }
 
-// shownRunID returns the id of the team's run that is shown, or "".
+// resume goes back to the end of the conversation that has a turn, unless the page already shows one.
+func (p *teamPage) resume(turnID string, mayTakeFocus bool) {
+	runs := p.shell.bench.TeamRuns
+	turn, exists := runs.Get(turnID)
+	if !exists || p.shownRunID() != "" {
+		return
+	}
+
+	if turns := runs.Turns(turn.Conversation); len(turns) > 0 {
+		p.ShowRun(turns[len(turns)-1].ID)
+	}
+	if mayTakeFocus {
+		loop.Post(p.Focus)
+	}
+}
+
+// shownRunID returns the id of the last turn of the conversation that is shown, or "".
 func (p *teamPage) shownRunID() string {
 	_, id, _ := p.Current()
 
@@ -68,7 +86,28 @@ func (p *teamPage) StepView(r *run.Run) kit.View {
 }
 
 // Question implements teams.Host.
-func (p *teamPage) Question(r *run.Run) teams.ReplyBar { return reply.NewBar(r, p.slot) }
+func (p *teamPage) Question(r *run.Run, askers func() []*run.Run) teams.ReplyCard {
+	return reply.NewCard(r, sharedQuestion{runSlot: p.slot, page: p, askers: askers})
+}
+
+// sharedQuestion is the host of a question that several of a team's steps may ask.
+type sharedQuestion struct {
+	*runSlot
+	page   *teamPage
+	askers func() []*run.Run
+}
+
+// Reply implements reply.Host.
+func (q sharedQuestion) Reply(_ *run.Run, req request.Request) {
+	q.page.Focus()
+
+	for _, asker := range q.askers() {
+		q.runSlot.Reply(asker, req)
+	}
+}
+
+// TogglePresenting implements teams.Host.
+func (p *teamPage) TogglePresenting() { p.shell.presenter.toggle(p) }
 
 // Changed implements teams.Host.
 func (p *teamPage) Changed() { p.shell.refresh() }

@@ -104,13 +104,13 @@ func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
 	audit := specialist(t, "Auditor", "audit", "", agenttest.Script(says(agenttest.TextParts("All in order"))))
 	d := open(t, "")
 	d.importsTeam("Do the tax, the payroll and the audit", tax, payroll, audit)
-	d.Clicks("Run")
+	d.Clicks("Send")
 	d.titled("Books · input-required")
 	d.Sees("Which year?", "All in order", "Missing from this answer", "The bank is shut")
 
 	d.restart("")
 	d.usesPalette("Books · Do")
-	d.Clicks("Your answer")
+	d.Clicks("Answer Taxman")
 	d.Types("2026")
 	d.Presses(fyne.KeyReturn)
 	d.titled("Books · partial")
@@ -137,12 +137,13 @@ func TestAPlanIsEditedSavedAndThenFollowed(t *testing.T) {
 	d := open(t, "")
 	d.importsTeam("Bake a cake", tax, payroll, audit)
 	d.Sees("No member of the team has a skill that fits")
-	d.Presses(fyne.KeyReturn)
-	d.Sees("Nothing was sent.")
 
 	d.Pastes("Do the tax, the payroll and the audit")
-	d.Sees("3 steps planned", "For Taxman, Paymaster")
-	d.Types(strings.Repeat("\t", 8) + "EUR") // Past the buttons, the orchestrator and the steps.
+	d.Sees("3 steps planned")
+	d.Clicks("Form")
+	d.Sees("For Taxman, Paymaster")
+	d.Types("EUR")
+	d.Clicks("Hide the form")
 	d.Clicks("matched: audit")
 	d.Clicks("Drop this step")
 	d.Clicks("matched: payroll")
@@ -152,7 +153,7 @@ func TestAPlanIsEditedSavedAndThenFollowed(t *testing.T) {
 	d.Types("taxman/due > 1000")
 	d.Clicks("Save as the team's plan")
 	d.Sees("This is the team's saved plan")
-	d.Clicks("Run")
+	d.Clicks("Send")
 	d.titled("Books · completed")
 	if sent := lastSent(payroll, "/parts/1/data"); sent != `{"currency":"EUR","amount":1200}` || audit.Calls() != "" {
 		t.Errorf("Paymaster got %s, and Auditor %q", sent, audit.Calls())
@@ -179,7 +180,7 @@ func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
 	second := specialist(t, "Adviser", "tax", "", works)
 	d := open(t, "")
 	d.importsTeam("Do my tax", first, second)
-	d.Clicks("Run")
+	d.Clicks("Send")
 	d.titled("Books · working")
 	d.WaitFor("both to be asked", func() bool { return first.Calls() != "" && second.Calls() != "" })
 	d.Presses(fyne.KeyPeriod)
@@ -212,6 +213,6 @@ func TestAModelsPlanIsShownBeforeItRuns(t *testing.T) {
 		t.Fatalf("it was sent %s", tax.Calls())
 	}
 
-	d.Clicks("Run")
+	d.Clicks("Send")
 	d.titled("Books · completed")
 }

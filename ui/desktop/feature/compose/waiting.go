@@ -5,7 +5,7 @@ import (
 
 	"a2adesk/core/run/answer"
 	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/transcript"
 )
 
 // showWaiting lists the messages that wait for their turn.
@@ -39,16 +39,16 @@ type shownQueue struct {
 
 func (o *Outbox) row(m *message, index int, maySendNow bool) kit.View {
 	summary := answer.Summarise(slices.Concat(m.request.Parts, m.request.Attachments))
-	row := kit.Row(10, kit.NewLabel("Sends next", theme.Caption), kit.Grow(kit.NewLabel(summary, theme.Body)))
 
+	var sendNow kit.View
 	if maySendNow {
-		row.Add(kit.NewButton(kit.SmallLink, "Send now", o.sendFirst))
+		sendNow = kit.NewButton(kit.SmallLink, "Send now", o.sendFirst)
 	}
 
-	row.Add(kit.NewButton(kit.SmallLink, "Take back", func() {
+	takeBack := kit.NewButton(kit.SmallLink, "Take back", func() {
 		o.giveBackFrom(index)
 		o.composer.Focus()
-	}))
+	})
 
-	return row.Pad(10, 4).Outlined()
+	return transcript.WaitingRow(summary, sendNow, takeBack)
 }

@@ -209,7 +209,7 @@ func (l *List) CatchUp(shown run.ID) {
 		searching = !done
 	}
 
-	conversations := l.bench.Runs.GroupByConversation(l.ids)
+	conversations := l.joinTeamSteps(l.bench.Runs.GroupByConversation(l.ids))
 	l.rows = appendRows(l.rows[:0], conversations, l.unfolded)
 
 	if l.search == nil {

@@ -92,6 +92,11 @@ func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 		tags = append(tags, kit.EnvironmentBadge(name, l.bench.Workspaces.Current().Workspace.IsProduction(name)))
 	}
 
+	if turns := l.teamTurns(shown, &summary); turns != nil {
+		drawTeamRow(p, r, turns, tags)
+		return
+	}
+
 	details := l.details(shown, &summary, &conversation)
 	p.TwoLineRow(r, title, kit.StateBadge(summary.State), details, formatStart(summary.Started), tags...)
 }
@@ -114,7 +119,7 @@ func drawSnippet(p *kit.Pen, row kit.Rect, snippet search.Snippet) {
 // a run with its latency.
 func (l *List) details(shown *row, newest *run.Summary, conversation *history.Conversation) string {
 	name := newest.Skill
-	if l.agentID == "" && !shown.isRun {
+	if l.agentID == "" && (!shown.isRun || newest.IsTeamStep()) {
 		name = l.bench.Agents.NameOf(newest.AgentID, newest.Agent)
 	}
 

@@ -1,229 +1,201 @@
 package teams
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/run/answer"
-	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/content"
 )
 
-// maxShownResults is how many of a step's results the answer shows. The step's run has them all.
-const maxShownResults = 12
-
-// answerPane shows the merged answer: a section for each step, headed by its source.
-type answerPane struct {
+// answerView is what the team says to one request. If one step leads the answer, the others fold under it.
+type answerView struct {
 	*kit.Box
-	runPane *runPane
-	jobs    loop.Queue
+	turn *turnView
+	jobs loop.Queue
 
-	title         *kit.Text
-	replayButton  *kit.Button
-	exportNotice  *kit.Box
-	missingNotice *kit.Box
-	sections      *kit.Box
+	notices   *noticesView
+	lead      *kit.Box
+	sections  *kit.Box
+	questions *questionsView
 
-	view team.View
-	// missing is the text of missingNotice.
-	missing string
-	keys    []sectionKey
-	// cache holds the sections last built. Only the jobs use it, so it needs no lock.
-	cache map[sectionKey]kit.View
+	progressRow *kit.Box
+	state       *kit.Pill
+	progress    *kit.Label
+
+	footer       *kit.Box
+	foldButton   *kit.Button
+	replayButton *kit.Button
+	actions      *kit.Box
+
+	// showsSections is set while the user has the specialists' answers unfolded.
+	showsSections bool
+	requested     answerKey
+	// built is used only by the jobs, so it needs no lock.
+	built builtAnswer
 }
 
-// sectionKey changes whenever a step's section has to be built again.
-type sectionKey struct {
-	stepID          string
-	note            string
-	state           timeline.State
-	version         int
-	followUpVersion int
+// answerKey changes whenever the answer has to be built again.
+type answerKey struct {
+	lead     sectionKey
+	sections []sectionKey
 }
 
-func sectionKeyOf(step *team.Progress) sectionKey {
-	key := sectionKey{
-		stepID:  step.ID,
-		note:    step.Note,
-		state:   step.State,
-		version: step.Version,
-	}
-	if step.FollowUpRun != nil {
-		key.followUpVersion = step.FollowUpRun.Snapshot().Version
-	}
-
-	return key
+type builtAnswer struct {
+	lead     leadBuilder
+	sections map[sectionKey]kit.View
 }
 
-func newAnswerPane(parent *runPane) *answerPane {
-	a := &answerPane{
-		runPane:       parent,
-		title:         kit.NewText("", theme.Heading),
-		replayButton:  kit.NewButton(kit.SmallLink, "Play back", parent.startReplay),
-		exportNotice:  kit.Column(0),
-		missingNotice: kit.Column(0),
-		sections:      kit.Column(12),
+func newAnswerView(turn *turnView) *answerView {
+	page := turn.thread.page
+	a := &answerView{
+		turn:      turn,
+		notices:   newNoticesView(turn),
+		lead:      kit.Column(theme.Spacing),
+		sections:  kit.Column(12),
+		questions: newQuestionsView(turn),
+		state:     kit.NewPill(kit.Badge{}),
+		progress:  kit.NewLabel("", theme.Caption),
 	}
+	a.progressRow = kit.Row(theme.Spacing, a.state, kit.Grow(a.progress))
 
-	copyButton := kit.NewButton(kit.SmallLink, "Copy", func() { a.withMarkdown(kit.Copy) })
-	exportButton := kit.NewButton(kit.SmallLink, "Export…", func() { a.withMarkdown(a.export) })
-	header := kit.Row(12, kit.Grow(a.title), a.replayButton, copyButton, exportButton).AlignTop()
-	body := kit.Column(10, header, a.exportNotice, a.missingNotice, a.sections).Pad(theme.Margin, 14)
-	a.Box = kit.Column(0, kit.Grow(kit.NewScroll(body)))
+	a.foldButton = kit.NewButton(kit.Disclosure, "What each specialist answered", a.toggleSections)
+	a.replayButton = kit.NewButton(kit.SmallLink, "Play back", func() { page.runPane.startReplay(turn) })
+	a.actions = kit.Row(10,
+		a.replayButton,
+		kit.NewButton(kit.SmallLink, "Copy", func() { a.withMarkdown(kit.Copy) }),
+		kit.NewButton(kit.SmallLink, "Export…", func() { a.withMarkdown(a.export) }),
+	)
+	a.footer = kit.Row(10, a.foldButton, kit.Spacer(), a.actions)
+	a.Box = kit.Column(theme.Spacing).PadEach(2, 0, 4, 0)
 
 	return a
 }
 
+func (a *answerView) toggleSections() {
+	a.showsSections = !a.showsSections
+	a.turn.thread.Feed.HoldPlace()
+	a.show()
+}
+
 // withMarkdown renders the answer in the background, and calls use on the UI thread.
-func (a *answerPane) withMarkdown(use func(markdown string)) {
-	view := a.view
+func (a *answerView) withMarkdown(use func(markdown string)) {
+	view := a.turn.view
 	loop.Go(func(context.Context) func() {
 		markdown := view.Markdown()
 		return func() { use(markdown) }
 	})
 }
 
-func (a *answerPane) export(markdown string) {
-	kit.SaveFile(a.view.Team+".md", markdown, func(path string) {
-		a.exportNotice.Set(savedNotice(path))
-	})
+func (a *answerView) export(markdown string) {
+	kit.SaveFile(a.turn.summary.Team+".md", markdown, a.turn.thread.page.showSaved)
 }
 
-func savedNotice(path string) kit.View {
-	return kit.NewText("Saved to "+path, theme.Caption.WithColor(theme.Success))
-}
-
-// show updates the pane. During a replay, isLive is false and the Play back and Retry buttons are left out.
-func (a *answerPane) show(view team.View, isLive bool) {
-	if view.Request != a.view.Request {
-		a.title.SetText(human.Line(view.Request, 200), theme.Heading)
+// leadOf returns the step that leads the answer or, if it is a final one that is still to come, is expected to.
+func leadOf(view *team.View) *team.Progress {
+	if lead := view.Lead(); lead != nil || len(view.Steps) == 0 {
+		return lead
 	}
 
-	a.view = view
-	a.replayButton.SetShown(isLive && !team.IsUnfinished(view.State))
-	a.showMissing(strings.Join(view.DescribeMissing(), "\n"))
-	a.showSections(view.Steps, isLive)
+	if last := &view.Steps[len(view.Steps)-1]; last.IsFinal && !last.IsOver() {
+		return last
+	}
+
+	return nil
 }
 
-func (a *answerPane) showMissing(missing string) {
-	if missing == a.missing {
+func (a *answerView) show() {
+	view := &a.turn.view
+	isUnfinished := team.IsUnfinished(view.State)
+
+	a.notices.show()
+	a.questions.show()
+	a.showProgress(view)
+
+	if view.FitsNobody { // The answer before it stays in its own place.
+		a.Set(a.notices)
 		return
 	}
 
-	a.missing = missing
-	if missing == "" {
-		a.missingNotice.Set()
-		return
+	lead := leadOf(view)
+	a.foldButton.SetShown(lead != nil)
+	a.foldButton.SetIcon(kit.DisclosureIcon(a.showsSections))
+	a.actions.SetShown(!isUnfinished)
+	a.replayButton.SetShown(a.turn.replay == nil && !a.turn.thread.page.isPresenting)
+	a.footer.SetShown(lead != nil || !isUnfinished)
+
+	if lead != nil {
+		a.Set(a.notices, a.lead, a.footer, a.sections, a.questions, a.progressRow)
+	} else {
+		a.Set(a.notices, a.sections, a.footer, a.questions, a.progressRow)
 	}
 
-	warning := fault.New(fault.Interrupted, "Missing from this answer").WithHint(human.Visible(missing))
-	a.missingNotice.Set(kit.Notice(warning, theme.Warning))
+	a.build(view, lead)
 }
 
-// showSections builds, in the background, the sections of the steps that have changed.
-func (a *answerPane) showSections(steps []team.Progress, isLive bool) {
-	keys := make([]sectionKey, len(steps))
-	for i := range steps {
-		keys[i] = sectionKeyOf(&steps[i])
+// showProgress says how far an unfinished turn is, and what one of its steps is doing.
+func (a *answerView) showProgress(view *team.View) {
+	a.progressRow.SetShown(view.State.Active())
+	a.state.SetBadge(kit.StateBadge(view.State))
+
+	text := view.Counts().String()
+	isBusy := func(step team.Progress) bool { return step.Begun && step.State.Active() && step.Note != "" }
+	if i := slices.IndexFunc(view.Steps, isBusy); i >= 0 {
+		text += " · " + human.Line(view.Steps[i].Title+": "+view.Steps[i].Note, 120)
 	}
 
-	if slices.Equal(keys, a.keys) {
+	a.progress.SetText(text)
+}
+
+// build makes, in the background, the views of the steps that have changed.
+func (a *answerView) build(view *team.View, lead *team.Progress) {
+	isPresenting := a.turn.thread.page.isPresenting
+
+	var key answerKey
+	var steps []*team.Progress
+	for i := range view.Steps {
+		switch step := &view.Steps[i]; {
+		case step == lead:
+			key.lead = sectionKeyOf(step, isPresenting)
+		case step.Role != team.Left && (lead == nil || a.showsSections):
+			steps = append(steps, step)
+			key.sections = append(key.sections, sectionKeyOf(step, isPresenting))
+		}
+	}
+
+	if key.lead == a.requested.lead && slices.Equal(key.sections, a.requested.sections) {
 		return
 	}
-	a.keys = keys
+	a.requested = key
 
 	a.jobs.Replace(func(context.Context) func() {
-		sections := make([]kit.View, len(keys))
-		cache := map[sectionKey]kit.View{}
-		for i, key := range keys {
-			section := a.cache[key]
-			if section == nil {
-				section = a.buildSection(&steps[i], isLive)
-			}
-			sections[i] = section
-			cache[key] = section
-		}
-		a.cache = cache
+		leadViews, applyLead := a.built.lead.build(lead, a.turn.thread.Feed)
+		sections := a.buildSections(steps, key.sections)
 
-		return func() { a.sections.Set(sections...) }
+		return func() {
+			applyLead()
+			a.lead.Set(leadViews...)
+			a.sections.Set(sections...)
+		}
 	})
 }
 
-// buildSection runs in the background.
-func (a *answerPane) buildSection(step *team.Progress, isLive bool) kit.View {
-	section := kit.Column(theme.Spacing, a.sectionHeader(step, isLive))
-	if step.Question != "" && step.IsOver() {
-		section.Add(kit.NewText(step.Question, theme.MutedBody))
+func (a *answerView) buildSections(steps []*team.Progress, keys []sectionKey) []kit.View {
+	sections := make([]kit.View, len(keys))
+	cache := map[sectionKey]kit.View{}
+
+	for i, key := range keys {
+		section := a.built.sections[key]
+		if section == nil {
+			section = newSection(a.turn, steps[i], key.isPresenting)
+		}
+		sections[i] = section
+		cache[key] = section
 	}
-	section.Add(stateNote(step), followUpNote(step))
+	a.built.sections = cache
 
-	results := step.Results()
-	shownCount := min(len(results), maxShownResults)
-
-	var parts []protocol.Part
-	for _, result := range results[:shownCount] {
-		parts = append(parts, result.Parts...)
-	}
-	if parts != nil {
-		section.Add(content.Brief(parts))
-	}
-
-	if hiddenCount := len(results) - shownCount; hiddenCount > 0 {
-		note := human.Count(hiddenCount, "more result") + " in its timeline and in the export"
-		section.Add(kit.NewLabel(note, theme.Caption))
-	}
-
-	return section
-}
-
-func (a *answerPane) sectionHeader(step *team.Progress, isLive bool) kit.View {
-	title := kit.NewLabel(step.Title, theme.Strong)
-	source := kit.NewLabel(step.DescribeSource(), theme.Caption)
-	header := kit.Row(theme.Spacing, title, kit.Grow(source))
-
-	if step.CanRetry() && isLive {
-		header.Add(kit.NewButton(kit.SmallLink, "Retry", func() { a.runPane.retry(step.ID) }))
-	}
-	if step.Run != nil {
-		header.Add(kit.NewButton(kit.SmallLink, "Timeline", func() { a.runPane.selectStep(step.ID) }))
-	}
-
-	return header.PadEach(0, 0, 6, 0).WithHairlines(kit.Bottom)
-}
-
-// stateNote says why a step has no complete answer. It returns nil if the step has one.
-func stateNote(step *team.Progress) kit.View {
-	badge := kit.StateBadge(step.State)
-	note := cmp.Or(step.Note, badge.Label)
-
-	switch {
-	case step.NeedsInput():
-		return kit.NewText("Waiting for your answer", theme.MutedBody)
-	case step.IsMissing():
-		return kit.NewText(note, theme.Body.WithColor(badge.Color))
-	case step.State.Task() != protocol.Completed:
-		return kit.NewText(note, theme.MutedBody)
-	default:
-		return nil
-	}
-}
-
-// followUpNote shows what a late step's agent replied to the follow-up. It returns nil if none was sent.
-func followUpNote(step *team.Progress) kit.View {
-	if step.FollowUpRun == nil {
-		return nil
-	}
-
-	reply := step.FollowUpRun.Answer()
-	note := "This step was late, so the agent was asked for its status. " + answer.Summarise(reply.Parts())
-	return kit.NewText(note, theme.Caption.WithColor(theme.Warning))
+	return sections
 }

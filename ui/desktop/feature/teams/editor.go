@@ -17,26 +17,19 @@ import (
 	"a2adesk/ui/desktop/view/formview"
 )
 
-// noTeamForm is the value of editor.teamSchema while the team's form is not shown. It cannot be empty,
-// because that is the text of a plan with no input schema.
-const noTeamForm = "not shown"
-
-// editor is the pane beside the plan. It shows either the team's form or one step's settings.
+// editor has the settings of one step of the plan, in the place of the empty conversation.
 type editor struct {
 	*kit.Box
 	planPane *planPane
-	formJobs loop.Queue
 
-	// stepID is empty while the team's form is shown.
+	// stepID is empty while no step is edited.
 	stepID string
-	// teamSchema is the text of the schema of the team's form. The form is rebuilt only if it changes.
-	teamSchema string
 	// inputErrors holds, by label, the errors of the inputs whose text could not be put in the plan.
 	inputErrors map[string]error
 }
 
 func newEditor(parent *planPane) *editor {
-	return &editor{Box: kit.Column(0), planPane: parent, teamSchema: noTeamForm}
+	return &editor{Box: kit.Column(0), planPane: parent}
 }
 
 // validate returns an error if any input holds text that could not be put in the plan.
@@ -54,56 +47,23 @@ func (e *editor) setContent(views ...kit.View) {
 	e.Set(kit.Grow(kit.NewScroll(body)))
 }
 
-// show edits a step or, if the plan has none with that id, the team's form.
+// show edits a step or, if the plan has none with that id, nothing.
 func (e *editor) show(stepID string) {
 	e.inputErrors = map[string]error{}
 
 	steps := e.planPane.plan.Steps
 	if i := indexOfStep(steps, stepID); i >= 0 {
 		e.stepID = stepID
-		e.teamSchema = noTeamForm
 		e.setContent(newStepForm(e, steps[i]).views()...)
 		return
 	}
 
 	e.stepID = ""
-	roster := e.planPane.page.roster
-	e.formJobs.Replace(func(context.Context) func() {
-		doc := team.InputForm(steps, roster)
-		return func() { e.showTeamForm(doc) }
-	})
+	e.Set()
 }
 
 func indexOfStep(steps []team.Step, id string) int {
 	return slices.IndexFunc(steps, func(s team.Step) bool { return s.ID == id })
-}
-
-// showTeamForm shows the form of a schema, unless it is already shown or a step has been selected since.
-func (e *editor) showTeamForm(doc *jsondoc.Value) {
-	if e.stepID != "" {
-		return
-	}
-
-	text := doc.String()
-	if text == e.teamSchema {
-		return
-	}
-	e.teamSchema = text
-
-	help := "Each value goes to every step that has the field. " +
-		"If you leave one out, the specialist takes it from the request or asks you."
-	if doc == nil {
-		help = "No step of this plan has an input schema, so each gets the request as text."
-	}
-	heading := kit.Column(3, kit.NewLabel("Input", theme.Heading), kit.NewText(help, theme.Caption))
-
-	pane := e.planPane
-	fields := newSchemaForm(doc, pane.input, func(shape schema.Shape, edited *jsondoc.Value) {
-		pane.input = copyFields(pane.input, edited, shape)
-		pane.update()
-	})
-
-	e.setContent(heading, fields)
 }
 
 // copyFields returns dst with each field that a shape names replaced by src's, or removed if src lacks it.
@@ -118,7 +78,7 @@ func copyFields(dst, src *jsondoc.Value, shape schema.Shape) *jsondoc.Value {
 
 // newSchemaForm returns a box in which a schema's form appears once the schema is compiled, or nil if
 // there is no schema. The form starts with those of the values that it has fields for.
-func newSchemaForm(doc, values *jsondoc.Value, onEdit func(schema.Shape, *jsondoc.Value)) kit.View {
+func newSchemaForm(doc, values *jsondoc.Value, onEdit func(schema.Shape, *jsondoc.Value), onShown func()) kit.View {
 	if doc == nil {
 		return nil
 	}
@@ -141,6 +101,7 @@ func newSchemaForm(doc, values *jsondoc.Value, onEdit func(schema.Shape, *jsondo
 			view := formview.New(model)
 			view.OnEdit = func() { onEdit(shape, model.Snapshot().Value) }
 			box.Set(view)
+			onShown()
 		}
 	})
 

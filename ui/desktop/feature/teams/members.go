@@ -43,7 +43,7 @@ func (p *Page) showMembers() {
 	addressRow := kit.Row(theme.Spacing, kit.Grow(m.address), addButton)
 	body := kit.Column(10, list, m.status, addressRow).Pad(14, 12)
 
-	kit.ShowPopupBelow(p.membersButton, body, 480)
+	kit.ShowPopupBelow(p.header.membersButton, body, 480)
 	kit.Focus(m.address)
 }
 
@@ -113,13 +113,8 @@ func (m *membersPanel) add(member team.Member) {
 }
 
 func (m *membersPanel) remove(specialist team.Specialist) {
-	matches := func(member team.Member) bool {
-		nameMatches := member.Name == "" || member.Name == specialist.Name
-		return member.Agent == specialist.Agent && nameMatches
-	}
-
 	m.page.editTeam(func(t *team.Team) error {
-		if i := slices.IndexFunc(t.Members, matches); i >= 0 {
+		if i := slices.IndexFunc(t.Members, specialist.Is); i >= 0 {
 			t.Members = slices.Delete(t.Members, i, i+1)
 		}
 		return nil

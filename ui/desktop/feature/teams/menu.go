@@ -3,40 +3,31 @@ package teams
 import (
 	"cmp"
 	"context"
+	"io"
 	"path"
 	"time"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/team"
+	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
-// maxListedRuns is how many runs the menu of earlier runs lists.
-const maxListedRuns = 200
+// maxListedConversations is how many the menu of earlier ones lists.
+const maxListedConversations = 200
 
-// Menu lists what can be done with the team and with the run that is shown.
+// Menu lists what can be done with the team and with the conversation that is shown.
 func (p *Page) Menu() []kit.MenuItem {
-	var items []kit.MenuItem
-
-	if pane := p.runPane; pane != nil {
-		replay := kit.MenuItem{Label: "Play back this run"}
-		if !pane.run.View().State.Active() {
-			replay.Action = pane.startReplay
-		}
-
-		deleteRun := kit.MenuItem{Label: "Delete this run…", Action: func() { p.confirmDeleteRun(pane.run.ID) }}
-		items = append(items, replay, deleteRun)
-	}
-
-	items = append(items, kit.MenuItem{Label: "Earlier runs…", Action: p.showEarlierRuns})
+	earlier := kit.MenuItem{Label: "Earlier conversations…", Action: p.showEarlierConversations}
+	items := append(p.conversationMenu(), earlier)
 	if !p.canRun() && (!p.isListed || p.saved.Path == "") {
 		return items
 	}
 
-	rename := kit.MenuItem{Label: "Rename…"}
+	rename := kit.MenuItem{Label: "Rename the team…", StartsGroup: true}
 	if p.canRun() && p.sourcePane == nil {
 		rename.Action = p.showRenameDialog
 	}
@@ -55,17 +46,63 @@ func (p *Page) Menu() []kit.MenuItem {
 	)
 }
 
-func (p *Page) showEarlierRuns() {
+func (p *Page) conversationMenu() []kit.MenuItem {
+	thread := p.thread
+	if thread == nil {
+		return nil
+	}
+
+	replay := kit.MenuItem{Label: "Play back this turn"}
+	if turn := thread.selected(); turn.run != nil && !turn.run.View().State.Active() {
+		replay.Action = func() { p.runPane.startReplay(turn) }
+	}
+
+	repeat := kit.MenuItem{Label: "Start again from the first request"}
+	if p.canRun() {
+		repeat.Action = p.repeatConversation
+	}
+
+	return append([]kit.MenuItem{replay, repeat}, ConversationMenu(p.bench, thread.id, p.showSaved, p.showError)...)
+}
+
+// ConversationMenu lists what can be done with one of a team's conversations, wherever it is listed.
+func ConversationMenu(bench *workbench.Workbench, id string, onSaved func(path string), report func(error)) []kit.MenuItem {
+	write := func(_ context.Context, to io.Writer) error {
+		markdown, err := bench.TeamRuns.ConversationMarkdown(id)
+		if err == nil {
+			_, err = io.WriteString(to, markdown)
+		}
+		return err
+	}
+
+	remove := func() {
+		loop.Go(func(context.Context) func() {
+			err := bench.TeamRuns.DeleteConversation(id)
+			return func() { report(err) }
+		})
+	}
+	confirmRemove := func() {
+		const warning = "Its turns and their steps' runs are permanently deleted from this machine. The agents are not told."
+		kit.Confirm("Delete this conversation?", warning, "Delete", remove)
+	}
+
+	return []kit.MenuItem{
+		{Label: "Export the conversation…", Action: func() { kit.SaveFileFunc("conversation.md", write, onSaved) }},
+		{Label: "Delete the conversation…", Action: confirmRemove},
+	}
+}
+
+func (p *Page) showEarlierConversations() {
 	var items []kit.MenuItem
-	for _, summary := range p.bench.TeamRuns.List(maxListedRuns, p.saved.ID) {
-		note := string(summary.State) + " · " + human.Age(time.Since(summary.Started))
-		if summary.Environment != "" {
-			note = summary.Environment + " · " + note
+	for _, c := range p.bench.TeamRuns.Conversations(maxListedConversations, p.saved.ID) {
+		last := c.Last
+		note := human.Count(last.Turn, "turn") + " · " + string(last.State) + " · " + human.Age(time.Since(last.Started))
+		if last.Environment != "" {
+			note = last.Environment + " · " + note
 		}
 
-		show := func() { p.ShowRun(summary.ID) }
-		item := kit.MenuItem{Label: human.Line(summary.Request, 60), Note: note, Action: show}
-		if p.bench.Workspaces.Current().Workspace.IsProduction(summary.Environment) {
+		item := kit.MenuItem{Label: human.Line(c.Title, 60), Note: note, Action: func() { p.ShowRun(last.ID) }}
+		if p.bench.Workspaces.Current().Workspace.IsProduction(last.Environment) {
 			item.NoteColor = theme.Error
 		}
 
@@ -76,24 +113,15 @@ func (p *Page) showEarlierRuns() {
 		items = []kit.MenuItem{{Label: "None yet"}}
 	}
 
-	kit.ShowMenu(p.menuButton, items...)
+	kit.ShowMenu(p.header.menuButton, items...)
 }
 
 func (p *Page) exportYAML() {
-	name := path.Base(cmp.Or(p.saved.Path, p.saved.BuiltIn+".yaml"))
-	kit.SaveFile(name, p.saved.Source, func(file string) {
-		p.notice.Set(savedNotice(file))
-	})
+	kit.SaveFile(path.Base(cmp.Or(p.saved.Path, p.saved.BuiltIn+".yaml")), p.saved.Source, p.showSaved)
 }
 
-func (p *Page) confirmDeleteRun(id string) {
-	const warning = "This run and its steps' runs are permanently deleted from this machine. The agents are not told."
-
-	kit.Confirm("Delete this run?", warning, "Delete", func() {
-		p.switchRun(func(context.Context) (*team.Run, error) {
-			return nil, p.bench.TeamRuns.Delete(id)
-		})
-	})
+func (p *Page) showSaved(file string) {
+	p.notice.Set(kit.NewText("Saved to "+file, theme.Caption.WithColor(theme.Success)))
 }
 
 func (p *Page) confirmRemoveTeam() {

@@ -1,12 +1,12 @@
-// Package teams is a team's page: its request, the plan to review, and the run that carries it out.
+// Package teams is a team's page: a conversation with the team, beside the graph of its plan or of one of its turns.
 package teams
 
 import (
 	"cmp"
-	"context"
 
-	"a2adesk/core/base/fault"
-	"a2adesk/core/base/variable"
+	"fyne.io/fyne/v2"
+
+	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
@@ -23,49 +23,57 @@ import (
 type Host interface {
 	// StepView returns the view of one step's run. A nil run closes that view.
 	StepView(*run.Run) kit.View
-	// Question returns the bar in which a run's question is answered.
-	Question(*run.Run) ReplyBar
+	// Question returns the card in which a run's question is answered. The answer goes to all who then ask it.
+	Question(r *run.Run, askers func() []*run.Run) ReplyCard
+	// TogglePresenting gives the page the whole window, or ends that.
+	TogglePresenting()
 	// Changed updates the whole window, including this page.
 	Changed()
 	// Removed tells the window that the team has been removed.
 	Removed()
 }
 
-// ReplyBar is a bar in which a question is answered.
-type ReplyBar interface {
+// ReplyCard is a card in which a question is answered.
+type ReplyCard interface {
 	kit.View
 	CatchUp()
-	// Submit sends the answer if the bar has the focus or evenUnfocused is set, and reports whether it did.
+	// SetHasMessageBox says whether an answer in words is typed in the box under the conversation.
+	SetHasMessageBox(has bool)
+	// Submit sends the answer if the card has the focus or evenUnfocused is set, and reports whether it did.
 	Submit(evenUnfocused bool) bool
 }
 
-// Page shows one team. If the team is not among the saved ones, the page only shows runs.
+// Page shows one team. If the team is not among the saved ones, the page only shows conversations.
 type Page struct {
 	*kit.Box
 	host  Host
 	bench *workbench.Workbench
-	jobs  loop.Queue
+	// jobs has what the user asks for, in order. Reading turns and checking demo agents must not hold that up.
+	jobs   loop.Queue
+	loads  loop.Queue
+	checks loop.Queue
 
-	title          *kit.Label
-	subtitle       *kit.Label
-	runEnvironment *kit.Pill
-	overlapsButton *kit.Button
-	membersButton  *kit.Button
-	menuButton     *kit.IconButton
-
-	requestRow   *kit.Box
-	request      *kit.Input
-	startButton  *kit.Button
-	reviewButton *kit.Button
-	cancelButton *kit.Button
-
+	header *header
 	// fileNotice says that the team's file has gone, or cannot be read.
 	fileNotice *kit.Box
 	notice     *kit.Box
-	body       *kit.Box
-	planPane   *planPane
-	// runPane is nil while the plan is shown.
-	runPane *runPane
+
+	// body has the split or the file. The split has the main area and the composer, beside the graph's side.
+	body     *kit.Box
+	split    kit.View
+	main     *kit.Box
+	side     *kit.Box
+	composer *composer
+	outbox   *outbox
+	// empty is shown before the first turn, and is worded for a description.
+	empty            kit.View
+	emptyDescription string
+
+	// thread is nil until a conversation has begun.
+	thread      *thread
+	planPane    *planPane
+	runPane     *runPane
+	previewPane *previewPane
 	// sourcePane is nil unless the team's file is being edited.
 	sourcePane *sourcePane
 	// members is the members panel that was opened last, or nil.
@@ -78,9 +86,9 @@ type Page struct {
 	environment *workspace.Environment
 	roster      team.Roster
 	overlaps    []string
-	// lastRequest is the request of the run that was shown last.
-	lastRequest string
-	isStarting  bool
+
+	isReviewing  bool
+	isPresenting bool
 }
 
 // New makes a team's page.
@@ -90,202 +98,161 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 		bench:       bench,
 		environment: bench.Workspaces.Current(),
 		fileNotice:  kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
-		notice:      kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
+		notice:      kit.Column(0).PadEach(6, theme.Margin, 6, theme.Margin),
+		body:        kit.Column(0),
+		main:        kit.Column(0),
+		side:        kit.Column(0),
 	}
 	p.saved.ID = teamID
-	p.planPane = newPlanPane(p)
 
-	titleRow := p.newTitleRow()
-	p.requestRow = p.newRequestRow()
-	header := kit.Column(0, titleRow, p.requestRow, p.fileNotice, p.notice).WithHairlines(kit.Bottom)
-	p.body = kit.Column(0, p.planPane)
-	p.Box = kit.Column(0, header, kit.Grow(p.body))
+	p.header = newHeader(p)
+	p.outbox = &outbox{page: p, rows: kit.Column(4)}
+	p.composer = newComposer(p)
+	p.planPane = newPlanPane(p)
+	p.runPane = newRunPane(p)
+	p.previewPane = newPreviewPane(p)
+	p.split = p.newSplit()
+
+	top := kit.Column(0, p.header.row, p.fileNotice).WithHairlines(kit.Bottom)
+	p.Box = kit.WithStrayTyping(kit.Column(0, top, kit.Grow(p.body)), p.Type)
 
 	return p
 }
 
-func (p *Page) newTitleRow() *kit.Box {
-	p.title = kit.NewLabel("", theme.Title)
-	p.subtitle = kit.NewLabel("", theme.MutedBody)
-	p.runEnvironment = kit.NewEnvironmentPill()
-	p.overlapsButton = kit.Hidden(kit.NewButton(kit.Link, "", p.showMembers).WithIcon(kit.IconAlert))
-	p.membersButton = kit.NewButton(kit.Secondary, "Specialists", p.showMembers)
-	p.menuButton = kit.NewIconButton(kit.IconMore, "More for this team", func() {
-		kit.ShowMenu(p.menuButton, p.Menu()...)
-	})
-
-	row := kit.Row(theme.Spacing,
-		p.title, p.runEnvironment, p.subtitle, p.overlapsButton, kit.Spacer(), p.membersButton, p.menuButton,
+// newSplit puts the graph beside the conversation or, in a narrow window, above it.
+func (p *Page) newSplit() kit.View {
+	const (
+		minConversationWidth = 340
+		minGraphWidth        = 420
 	)
-	return row.PadEach(12, 12, theme.Spacing, theme.Margin)
+
+	conversation := kit.Column(0, kit.Grow(p.main), p.notice, p.composer)
+	wide := kit.SideBySide("team-graph", conversation, p.side, 0, minConversationWidth, minGraphWidth).WithShare(0.565)
+	narrow := kit.Stacked("team-graph-stacked", p.side, conversation, 0, 100).WithShare(0.34)
+
+	return kit.Grow(kit.NewAdaptive(func(size fyne.Size) kit.View {
+		if size.Width < minConversationWidth+minGraphWidth {
+			return narrow
+		}
+		return wide
+	}))
 }
 
-func (p *Page) newRequestRow() *kit.Box {
-	p.request = kit.NewInput("What should the team do?")
-	kit.WithVariables(p.request, func() *variable.Set { return p.bench.Workspaces.Current().Variables() })
-	p.request.OnSubmitted = p.Start
-	p.request.OnChanged = p.planPane.onRequestChanged
-	p.startButton = kit.NewButton(kit.Primary, "Run", p.Start)
-	p.reviewButton = kit.NewButton(kit.Secondary, "Review plan", p.ReviewPlan)
-	p.cancelButton = kit.NewButton(kit.Secondary, "Cancel", p.Cancel)
-
-	row := kit.Row(theme.Spacing, kit.Grow(p.request), p.startButton, p.reviewButton, p.cancelButton)
-	return row.PadEach(0, theme.Margin, 12, theme.Margin)
-}
-
-// newSplit lays out the plan pane or the run pane. They share a name, and so the position of the divider.
-func newSplit(left, right kit.View) *kit.Split {
-	split := kit.SideBySide("team", left, right, 660, 380, 380)
-	return kit.Grow(split.WithEvenShare())
-}
-
-// CatchUp shows the current state of the team and its run.
+// CatchUp shows the current state of the team and its conversation.
 func (p *Page) CatchUp() {
 	p.followTeam()
+	p.composer.SetShown(p.canRun())
 
-	p.title.SetText(p.saved.Name)
-	p.requestRow.SetShown(p.canRun() && p.sourcePane == nil)
-	p.membersButton.SetShown(p.canRun())
-	if p.sourcePane != nil {
-		p.sourcePane.doneButton.SetShown(p.saved.Fault == nil || p.runPane != nil)
+	if p.thread != nil && !p.thread.catchUp() { // It has been deleted.
+		p.setThread(nil)
+		p.composer.suggest("", p.saved.Request)
 	}
 
-	ranIn := ""
-	if p.runPane != nil {
-		p.runPane.catchUp()
-		p.title.SetText(cmp.Or(p.saved.Name, p.runPane.view.Team))
-		ranIn = p.runPane.view.Environment
+	switch {
+	case p.sourcePane != nil:
+		p.sourcePane.doneButton.SetShown(p.saved.Fault == nil || p.thread != nil)
+		p.body.Set(p.notice, kit.Grow(p.sourcePane))
+	case p.thread != nil:
+		p.showConversation()
+	case p.canRun():
+		p.showPlan()
+	default:
+		p.body.Set(p.notice)
 	}
-	p.runEnvironment.SetEnvironment(ranIn, p.environment.Workspace.IsProduction(ranIn))
 
-	p.reviewButton.SetShown(p.runPane != nil)
-	p.cancelButton.SetShown(p.CanCancel())
-	if p.planPane.needsModelDraft() {
-		p.startButton.SetLabel("Draft plan")
+	p.header.refresh(p)
+	p.composer.refresh()
+}
+
+func (p *Page) showConversation() {
+	p.outbox.sendWhatMay()
+	p.runPane.catchUp(p.thread)
+	p.main.Set(kit.Grow(p.thread.Feed))
+	p.body.Set(p.split)
+
+	if p.isReviewing {
+		p.side.Set(kit.Grow(p.previewPane))
 	} else {
-		p.startButton.SetLabel("Run")
+		p.side.Set(kit.Grow(p.runPane))
 	}
 }
 
-// followTeam takes up any change to the team's file or to the environment.
-func (p *Page) followTeam() {
-	environment := p.bench.Workspaces.Current()
-	if environment.Workspace.Folder != p.bench.Teams.Folder() {
-		return // The list is still the last workspace's.
-	}
+func (p *Page) showPlan() {
+	p.planPane.catchUp()
+	p.side.Set(kit.Grow(p.planPane))
+	p.body.Set(p.split)
 
-	saved, isListed := p.bench.Teams.Get(p.saved.ID)
-	if !isListed {
-		saved = p.saved
-	}
-	if isListed == p.isListed && saved.IsSame(p.saved) && environment == p.environment {
+	p.isReviewing = p.planPane.editor.stepID != "" && !p.isPresenting
+	if p.isReviewing {
+		p.main.Set(kit.Grow(p.planPane.editor))
 		return
 	}
 
-	before := p.saved
-	p.saved = saved
-	p.isListed = isListed
-	p.environment = environment
-
-	if p.request.Text() == before.Request {
-		p.request.SetText(saved.Request)
+	description := cmp.Or(human.Line(p.saved.Description, 300), "Each specialist gets what concerns it.")
+	if description != p.emptyDescription {
+		p.emptyDescription = description
+		p.empty = kit.EmptyState("Ask the team", description)
 	}
-	p.showFileState()
-	p.Reload()
+	p.main.Set(p.empty)
 }
 
-// showFileState shows a broken file in the editor, so that it can be mended, unless a run is being looked at.
-func (p *Page) showFileState() {
-	p.fileNotice.Set()
+// SetPresenting leaves out ids, addresses and whatever else is not for an audience, or brings them back.
+func (p *Page) SetPresenting(isPresenting bool) {
+	p.isPresenting = isPresenting
+	p.showSubtitle()
 
-	switch {
-	case p.sourcePane != nil: // It says so itself.
-	case !p.isListed && p.saved.Path != "":
-		gone := fault.New(fault.Usage, "%s is no longer on disk", p.saved.Path)
-		p.fileNotice.Set(kit.Notice(gone, theme.Warning))
-	case p.saved.Fault == nil:
-	case p.saved.Path == "":
-		p.fileNotice.Set(kit.ErrorNotice(p.saved.Fault))
-	case p.runPane == nil:
-		p.openSource()
-	default:
-		p.fileNotice.Set(kit.ErrorNotice(p.saved.Fault, kit.NewButton(kit.Link, "Edit the file", p.editSource)))
-	}
-
-	p.showBody()
-}
-
-// showBody shows the file if it is being edited, or else the run, or else the plan.
-func (p *Page) showBody() {
-	switch {
-	case p.sourcePane != nil:
-		p.fileNotice.Set()
-		p.body.Set(kit.Grow(p.sourcePane))
-	case p.runPane != nil:
-		p.body.Set(p.runPane)
-	case p.canRun():
-		p.body.Set(p.planPane)
-	default:
-		p.body.Set()
+	if isPresenting {
+		p.isReviewing = false
+		p.closeSource()
 	}
 }
 
-// canRun reports whether the last CatchUp found the team in the workspace, and whole.
-func (p *Page) canRun() bool { return p.isListed && p.saved.Fault == nil }
+// Focus moves the keyboard focus to the message box.
+func (p *Page) Focus() { p.composer.focus() }
 
-// Focus moves the keyboard focus to the request.
-func (p *Page) Focus() { kit.Focus(p.request) }
+// Type puts a letter in the message box, so that the user need not go back to that after a click elsewhere.
+func (p *Page) Type(r rune) {
+	if r == ' ' || p.sourcePane != nil || !p.canRun() {
+		return
+	}
 
-// Current returns the team's name, and the id and state of the run that is shown, which are empty if none is.
+	p.Focus()
+	if kit.HasFocus(p.composer.input) {
+		kit.Window().Canvas().Focused().TypedRune(r)
+	}
+}
+
+// Current returns the team's name, and the id and state of the conversation's last turn, which are empty if there
+// is none.
 func (p *Page) Current() (name, runID string, state timeline.State) {
-	pane := p.runPane
-	if pane == nil {
+	if p.thread == nil {
 		return p.saved.Name, "", ""
 	}
 
-	return cmp.Or(p.saved.Name, pane.view.Team), pane.run.ID, pane.view.State
+	newest := p.thread.newest
+	name = cmp.Or(p.saved.Name, newest.summary.Team)
+	if p.outbox.isSending || len(p.outbox.waiting) > 0 {
+		return name, newest.summary.ID, timeline.Sending
+	}
+
+	return name, newest.summary.ID, cmp.Or(newest.view.State, newest.summary.State)
 }
 
-// Close stops the page's timers, and keeps any unsaved edits to its file. Its run continues.
+// Close stops the page's timers, and keeps any unsaved edits to its file. Its last turn continues.
 func (p *Page) Close() {
-	if p.runPane != nil {
-		p.runPane.stopTimers()
-	}
+	p.runPane.stopReplay()
+	p.runPane.redrawTimer.Stop()
+	p.outbox.timer.Stop()
+
 	if p.sourcePane != nil {
 		p.sourcePane.file.Close()
 		p.sourcePane = nil
 	}
 }
 
-// showError shows an error below the request. Nil clears the notice there.
+// showError shows an error above the message box. Nil clears the notice there.
 func (p *Page) showError(err error) {
 	p.notice.Set(remedy.Notice(err, p.bench.Workspaces.Current(), func() {
-		p.notice.Set(kit.NewLabel("The team can now be run again.", theme.MutedBody))
+		p.notice.Set(kit.NewLabel("The request can now be sent again.", theme.MutedBody))
 	}))
-}
-
-// editTeam changes the team's file in the background, and calls onSaved on the UI thread if that worked.
-func (p *Page) editTeam(change func(*team.Team) error, onSaved func()) {
-	edit := func(teams *teamfiles.Library, id string) error {
-		_, err := teams.Edit(id, change)
-		return err
-	}
-	p.changeTeam(edit, onSaved)
-}
-
-// changeTeam is like editTeam for any call of the library. OnSaved may be nil.
-func (p *Page) changeTeam(change func(teams *teamfiles.Library, id string) error, onSaved func()) {
-	id := p.saved.ID
-
-	p.jobs.Add(func(context.Context) func() {
-		err := change(p.bench.Teams, id)
-
-		return func() {
-			p.showError(err)
-			if err == nil && onSaved != nil {
-				onSaved()
-			}
-			p.host.Changed()
-		}
-	})
 }

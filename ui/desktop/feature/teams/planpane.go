@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/team"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -22,26 +21,27 @@ const (
 	byUser
 )
 
-// planPane shows the plan as a graph, beside the editor of the selected step.
+// planPane shows the plan for a conversation's first request as a graph. The selected step is edited beside it.
 type planPane struct {
-	*kit.Split
+	*kit.Scroll
 	page      *Page
 	draftJobs loop.Queue
 	checkJobs loop.Queue
 
 	graph         *graph
 	editor        *editor
+	stepBar       *stepBar
 	addStepButton *kit.Button
 	saveButton    *kit.Button
 	authorRow     *kit.Box
+	controls      *kit.Box
 	problemArea   *kit.Box
 
-	plan   team.Plan
-	author planAuthor
+	plan    team.Plan
+	preview team.View
+	author  planAuthor
 	// base is the team as it was when the user began to edit its plan.
 	base team.Team
-	// input holds the values of the team's form, including those of fields that the current plan lacks.
-	input *jsondoc.Value
 	// generation goes up when the model is asked or the request changes, so that a stale reply is dropped.
 	generation int
 }
@@ -49,22 +49,54 @@ type planPane struct {
 func newPlanPane(page *Page) *planPane {
 	p := &planPane{page: page, authorRow: kit.Row(12), problemArea: kit.Column(0)}
 	p.editor = newEditor(p)
-	p.graph = newGraph(p.selectStep)
+	p.graph = newGraph(page, p.pickNode)
+	p.stepBar = newStepBar(page, func() { p.selectStep("") })
 	p.addStepButton = kit.NewButton(kit.Link, "Add a step", p.showAddStepMenu).WithIcon(kit.IconPlus)
 	p.saveButton = kit.NewButton(kit.Link, "Save as the team's plan", p.savePlan)
 
 	buttons := kit.Row(12, p.addStepButton, kit.Spacer(), p.saveButton)
-	footer := kit.Column(10, buttons, p.authorRow, p.problemArea).Pad(theme.Margin, 12)
-	left := kit.NewScroll(kit.Column(0, p.graph, kit.Separator(), footer))
-	p.Split = newSplit(left, p.editor)
+	p.controls = kit.Column(10, buttons, p.authorRow)
+	footer := kit.Column(10, p.controls, p.problemArea).Pad(theme.Margin, 12)
+	p.Scroll = kit.NewScroll(kit.Column(0, p.graph, kit.Separator(), p.stepBar, footer))
 
 	return p
 }
 
-// selectStep edits a step, or the team's form if the id is empty.
+// pickNode opens the team's form for the orchestrator's node, and a step's settings for any other.
+func (p *planPane) pickNode(stepID string) {
+	p.selectStep(stepID)
+	if stepID == "" {
+		p.page.composer.form.setOpen(true)
+	}
+}
+
+// selectStep edits a step, or none if the id is empty.
 func (p *planPane) selectStep(stepID string) {
 	p.editor.show(stepID)
 	p.update()
+	p.page.host.Changed()
+}
+
+// catchUp shows what has become of the members.
+func (p *planPane) catchUp() {
+	var selected *team.Progress
+	for i := range p.preview.Steps {
+		if p.preview.Steps[i].ID == p.editor.stepID {
+			selected = &p.preview.Steps[i]
+		}
+	}
+
+	p.graph.showPlan(&p.preview, p.editor.stepID)
+	p.stepBar.show(nil, selected)
+	p.controls.SetShown(!p.page.isPresenting)
+}
+
+// forgetDraft is for when a conversation has begun. A model's plan was for that request alone.
+func (p *planPane) forgetDraft() {
+	p.editor.show("")
+	if p.author == byModel {
+		p.author = byTeam
+	}
 }
 
 // needsModelDraft reports whether a model should draft the plan, and has not yet for this request.
@@ -76,12 +108,11 @@ func (p *planPane) needsModelDraft() bool {
 func (p *planPane) hasSavedPlan() bool { return len(p.page.saved.Steps) > 0 }
 
 // planBuilder copies the pane's state into a function that builds the plan, and may run in the background.
-func (p *planPane) planBuilder() func(team.Roster) team.Plan {
+func (p *planPane) planBuilder(request string) func(team.Roster) team.Plan {
 	savedTeam := p.page.saved.Team
 	environment := p.page.bench.TeamEnvironment()
 	author := p.author
-	request := p.page.requestText()
-	input := p.input
+	input := p.page.composer.form.values
 	plan := p.plan
 	plan.Steps = slices.Clone(plan.Steps)
 
@@ -100,8 +131,8 @@ func (p *planPane) planBuilder() func(team.Roster) team.Plan {
 }
 
 // onRequestChanged drops the notice and any model's plan for the previous request, even one still on its way.
-func (p *planPane) onRequestChanged(string) {
-	if p.author == byModel && p.page.requestText() != p.plan.Request {
+func (p *planPane) onRequestChanged() {
+	if p.author == byModel && p.page.composer.text() != p.plan.Request {
 		p.author = byTeam
 	}
 
@@ -112,7 +143,7 @@ func (p *planPane) onRequestChanged(string) {
 
 // redraft plans again after the request or the members have changed. A user's or model's plan is kept.
 func (p *planPane) redraft() {
-	buildPlan := p.planBuilder()
+	buildPlan := p.planBuilder(p.page.composer.text())
 	roster := p.page.roster
 	authorAtStart := p.author
 
@@ -125,6 +156,7 @@ func (p *planPane) redraft() {
 				p.editor.show(p.editor.stepID)
 			}
 			p.update()
+			p.page.composer.form.update()
 			p.page.host.Changed()
 		}
 	})
@@ -135,8 +167,8 @@ func (p *planPane) askModel() {
 	generation := p.generation
 	bench := p.page.bench
 	savedTeam := p.page.saved.Team
-	request := p.page.requestText()
-	input := p.input
+	request := p.page.composer.text()
+	input := p.page.composer.form.values
 	planner := bench.Planner()
 
 	p.page.notice.Set(kit.NewLabel("Asking "+planner.Model+" for a plan…", theme.MutedBody))
@@ -159,7 +191,7 @@ func (p *planPane) askModel() {
 			p.plan.Input = input
 			p.author = byModel
 			p.selectStep("")
-			p.page.host.Changed()
+			p.page.composer.form.update()
 		}
 	})
 }
@@ -175,17 +207,18 @@ func (p *planPane) editSteps(change func(steps []team.Step) []team.Step) {
 
 	p.page.notice.Set()
 	p.update()
+	p.page.composer.form.update()
 	p.page.host.Changed()
 }
 
 // update shows the plan, and checks it in the background.
 func (p *planPane) update() {
 	roster := p.page.roster
-	buildPlan := p.planBuilder()
+	buildPlan := p.planBuilder(p.page.composer.text())
 	environment := p.page.bench.TeamEnvironment()
-	awaitsRequest := p.page.requestText() == "" && p.author == byTeam
+	awaitsRequest := p.page.composer.text() == "" && p.author == byTeam
 
-	p.graph.show(p.plan.Preview(roster), p.editor.stepID, true)
+	p.preview = p.plan.Preview(roster)
 	p.saveButton.SetShown(len(p.plan.Steps) > 0 && !p.isClashing())
 	p.showAuthor()
 
@@ -204,7 +237,7 @@ func (p *planPane) update() {
 			case problem == nil || awaitsRequest:
 				p.problemArea.Set()
 			case problem.Code == team.NoMatchingSkill:
-				const hint = "Use words from the specialists' skills, or add a step or a specialist."
+				const hint = "Use words from the specialists' skills, add a step, or send it and choose who takes it."
 				p.problemArea.Set(kit.Notice(problem.WithHint(hint), theme.Warning))
 			default:
 				p.problemArea.Set(kit.ErrorNotice(problem.WithHint("")))

@@ -12,151 +12,159 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// maxQuestionTabs is how many of the waiting steps the switch above a question offers.
-const maxQuestionTabs = 6
+// maxQuestions is how many questions are shown at once. The others follow as those are answered.
+const maxQuestions = 6
 
-// questionsPane shows the questions of the steps that wait for the user, one at a time. Other steps keep running.
-type questionsPane struct {
+// questionsView shows the questions of the steps that wait for the user. Other steps keep running.
+type questionsView struct {
 	*kit.Box
-	runPane *runPane
-	// bars keeps each waiting step's bar, so that a half-typed answer survives a switch to another question.
-	bars    map[barKey]ReplyBar
-	waiting []barKey
-	current barKey
+	turn *turnView
+	// cards keeps each question's card, so that a half-typed answer survives while others come and go.
+	cards map[askerKey]*questionCard
+	shown []*questionCard
+	more  *kit.Label
 }
 
-// barKey identifies a step's bar. The run is nil for a step that has no agent.
-type barKey struct {
+// askerKey identifies the first step that asks a question. The run is nil for a step that has no agent.
+type askerKey struct {
 	stepID string
 	run    *run.Run
 }
 
-func newQuestionsPane(parent *runPane) *questionsPane {
-	return &questionsPane{Box: kit.Column(0), runPane: parent, bars: map[barKey]ReplyBar{}}
+// questionCard is a question, with all the steps that ask it.
+type questionCard struct {
+	ReplyCard
+	askers []*team.Progress
+	others *kit.Label
 }
 
-// show updates the questions. It leaves out that of the open step, whose own run view asks it.
-func (q *questionsPane) show(view team.View, openStepID string) {
-	var waiting []barKey
-	var titles []string
-
-	for i := range view.Steps {
-		step := &view.Steps[i]
-		key := barKey{stepID: step.ID, run: step.Run}
-		if step.IsOver() {
-			delete(q.bars, key)
-		}
-
-		isOpen := step.ID == openStepID && step.Run != nil
-		if !step.NeedsInput() || isOpen {
-			continue
-		}
-
-		waiting = append(waiting, key)
-		titles = append(titles, step.Title)
-		if q.bars[key] == nil {
-			q.bars[key] = q.newBar(step)
-		}
-	}
-
-	if !slices.Equal(waiting, q.waiting) {
-		q.waiting = waiting
-
-		index := slices.Index(waiting, q.current)
-		if index < 0 {
-			index = 0
-		}
-		q.selectQuestion(index, titles)
-	}
-
-	if len(waiting) > 0 {
-		q.bars[q.current].CatchUp()
+func newQuestionsView(turn *turnView) *questionsView {
+	return &questionsView{
+		Box:   kit.Column(theme.Spacing),
+		turn:  turn,
+		cards: map[askerKey]*questionCard{},
+		more:  kit.NewLabel("", theme.Caption),
 	}
 }
 
-func (q *questionsPane) newBar(step *team.Progress) ReplyBar {
+func (q *questionsView) show() {
+	var questions []team.Question
+	if q.turn.mayAct() {
+		questions = q.turn.view.Questions()
+	}
+
+	q.shown = nil
+	var views []kit.View
+
+	for i, question := range questions[:min(len(questions), maxQuestions)] {
+		card := q.cardOf(question.Steps[0])
+		card.askers = question.Steps
+		card.showOthers()
+		card.SetHasMessageBox(i == 0 && q.turn.thread.page.composer.Visible()) // The box answers the first.
+		card.CatchUp()
+
+		q.shown = append(q.shown, card)
+		views = append(views, card.ReplyCard, card.others)
+	}
+
+	if hiddenCount := len(questions) - maxQuestions; hiddenCount > 0 {
+		q.more.SetText(human.Count(hiddenCount, "more question") + " after these")
+		views = append(views, q.more)
+	}
+	q.Set(views...)
+
+	if !team.IsUnfinished(q.turn.view.State) {
+		clear(q.cards)
+	}
+}
+
+func (q *questionsView) cardOf(step *team.Progress) *questionCard {
+	key := askerKey{stepID: step.ID, run: step.Run}
+	if card := q.cards[key]; card != nil {
+		return card
+	}
+
+	page := q.turn.thread.page
+	card := &questionCard{others: kit.NewLabel("", theme.Caption)}
 	if step.Run != nil {
-		return q.runPane.page.host.Question(step.Run)
-	}
-
-	stepID := step.ID
-	return newTeamQuestionBar(step.Question, func(text string) {
-		q.runPane.run.Answer(stepID, text)
-	})
-}
-
-func (q *questionsPane) selectQuestion(index int, titles []string) {
-	if len(q.waiting) == 0 {
-		q.Set()
-		return
-	}
-
-	q.current = q.waiting[index]
-	bar := q.bars[q.current]
-
-	if len(q.waiting) > 1 {
-		q.Set(q.newTabRow(index, titles), bar)
+		card.ReplyCard = page.host.Question(step.Run, card.askersRuns)
 	} else {
-		q.Set(bar)
+		card.ReplyCard = newTeamQuestionCard(step.Question, func(text string) {
+			q.turn.run.Answer(key.stepID, text)
+			page.Focus()
+		})
 	}
-	bar.CatchUp()
+	q.cards[key] = card
+
+	return card
 }
 
-func (q *questionsPane) newTabRow(selected int, titles []string) kit.View {
-	count := kit.NewLabel(human.Count(len(titles), "question"), theme.Caption)
-	shownTitles := titles[:min(len(titles), maxQuestionTabs)]
-	tabs := kit.NewSwitch(kit.Segment, shownTitles, func(i int) { q.selectQuestion(i, titles) })
-
-	row := kit.Row(theme.Spacing, count, tabs.WithSelected(selected))
-	return row.Pad(theme.Margin, 5).WithBackground(theme.Raised).WithHairlines(kit.Top)
-}
-
-// submit sends the current answer if its bar has the focus, and reports whether it has.
-func (q *questionsPane) submit() bool {
-	if len(q.waiting) == 0 {
-		return false
+func (c *questionCard) askersRuns() []*run.Run {
+	runs := make([]*run.Run, len(c.askers))
+	for i, step := range c.askers {
+		runs[i] = step.Run
 	}
 
-	return q.bars[q.current].Submit(false)
+	return runs
 }
 
-// teamQuestionBar asks the question of a step that has no agent.
-type teamQuestionBar struct {
+func (c *questionCard) showOthers() {
+	var titles []string
+	for _, step := range c.askers[1:] {
+		titles = append(titles, step.Title)
+	}
+
+	c.others.SetShown(titles != nil)
+	c.others.SetText("Also asked by " + human.Line(strings.Join(titles, ", "), 120) + ". One answer goes to all.")
+}
+
+// submit sends the answer in the card that has the focus, and reports whether one has.
+func (q *questionsView) submit() bool {
+	return slices.ContainsFunc(q.shown, func(card *questionCard) bool { return card.Submit(false) })
+}
+
+// teamQuestionCard asks the question of a step that has no agent.
+type teamQuestionCard struct {
 	*kit.Box
-	input    *kit.Input
-	onAnswer func(text string)
+	input     *kit.Input
+	answerRow *kit.Box
+	onAnswer  func(text string)
 }
 
-func newTeamQuestionBar(question string, onAnswer func(text string)) *teamQuestionBar {
-	b := &teamQuestionBar{input: kit.NewInput("Your answer"), onAnswer: onAnswer}
-	b.input.OnSubmitted = b.send
+func newTeamQuestionCard(question string, onAnswer func(text string)) *teamQuestionCard {
+	c := &teamQuestionCard{input: kit.NewInput("Your answer"), onAnswer: onAnswer}
+	c.input.OnSubmitted = c.send
+	c.answerRow = kit.Row(theme.Spacing, kit.Grow(c.input), kit.NewButton(kit.Primary, "Reply", c.send))
 
-	heading := kit.NewLabel("The team asks:", theme.Strong.WithColor(theme.NeedsInput))
-	promptArea := kit.NewScroll(kit.Column(4, heading, content.Markdown(question))).WithMaxHeight(160)
-	answerRow := kit.Row(theme.Spacing, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.send))
-	body := kit.Column(theme.Spacing, promptArea, answerRow)
-	b.Box = body.PadEach(11, theme.Margin, 10, theme.Margin).WithBackground(theme.Raised).WithHairlines(kit.Top)
+	heading := kit.NewLabel("The team asks", theme.Strong.WithColor(theme.NeedsInput))
+	prompt := kit.Column(4, heading, content.Markdown(question))
+	c.Box = kit.Column(10, prompt, c.answerRow).Pad(12, 12).Card().WithBorder(theme.NeedsInput)
 
-	return b
+	return c
 }
 
-func (b *teamQuestionBar) send() {
-	text := strings.TrimSpace(b.input.Text())
-	b.input.SetInvalid(text == "")
+func (c *teamQuestionCard) send() {
+	text := strings.TrimSpace(c.input.Text())
+	c.input.SetInvalid(text == "")
 	if text != "" {
-		b.onAnswer(text)
+		c.onAnswer(text)
 	}
 }
 
-// CatchUp implements ReplyBar. The question never changes.
-func (b *teamQuestionBar) CatchUp() {}
+// CatchUp implements ReplyCard. The question never changes.
+func (c *teamQuestionCard) CatchUp() {}
 
-// Submit implements ReplyBar. This bar always needs the focus.
-func (b *teamQuestionBar) Submit(bool) bool {
-	if !kit.HasFocus(b.input) {
+// SetHasMessageBox implements ReplyCard. What has been typed here stays in sight.
+func (c *teamQuestionCard) SetHasMessageBox(has bool) {
+	c.answerRow.SetShown(!has || c.input.Text() != "")
+}
+
+// Submit implements ReplyCard. This card always needs the focus.
+func (c *teamQuestionCard) Submit(bool) bool {
+	if !kit.HasFocus(c.input) {
 		return false
 	}
 
-	b.send()
+	c.send()
 	return true
 }

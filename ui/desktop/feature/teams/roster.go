@@ -40,10 +40,12 @@ func (p *Page) loadRoster(load func(context.Context, team.Team) team.Roster) {
 			p.overlaps = overlaps
 
 			p.showSubtitle()
-			p.overlapsButton.SetShown(overlaps != nil)
-			p.overlapsButton.SetLabel(human.Count(len(overlaps), "overlap") + " of skills")
+			p.header.overlapsButton.SetLabel(human.Count(len(overlaps), "overlap") + " of skills")
 
 			p.planPane.redraft()
+			if p.isReviewing && p.thread != nil {
+				p.previewPane.redraft()
+			}
 			if p.members != nil {
 				p.members.update()
 			}
@@ -58,14 +60,16 @@ func (p *Page) showSubtitle() {
 	}
 
 	isCompared := len(p.saved.Steps) == 0 && len(p.roster) > 1 && unfetched(p.roster) == nil
-	if isCompared && p.overlaps == nil {
+	if isAllDemo(p.roster) {
+		facts = append(facts, "sample data")
+	} else if isCompared && p.overlaps == nil {
 		facts = append(facts, "no overlapping skills")
 	}
-	if p.saved.BuiltIn != "" && p.saved.Path == "" && !p.environment.Workspace.IsDefault {
+	if p.saved.BuiltIn != "" && p.saved.Path == "" && !p.environment.Workspace.IsDefault && !p.isPresenting {
 		facts = append(facts, "built in; a change saves it in teams/")
 	}
 
-	p.subtitle.SetText(strings.Join(facts, " · "))
+	p.header.subtitle.SetText(strings.Join(facts, " · "))
 }
 
 // unfetched returns the addresses of the members that have yet to be contacted.

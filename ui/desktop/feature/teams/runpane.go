@@ -1,9 +1,10 @@
 package teams
 
 import (
-	"context"
-	"slices"
+	"fmt"
 	"time"
+
+	"fyne.io/fyne/v2"
 
 	"a2adesk/core/run"
 	"a2adesk/core/team"
@@ -19,177 +20,196 @@ const (
 	maxRedrawDelay = time.Second
 )
 
-// runPane shows one run of a team. Its graph, waterfall and questions are on the left, and its answer or
-// one step's timeline is on the right.
+// runPane shows the selected turn's graph. Under it is the waterfall, or the timeline of the selected step.
 type runPane struct {
-	*kit.Split
+	*kit.Box
 	page        *Page
-	run         *team.Run
 	redrawTimer loop.Timer
 
-	// replay is nil unless the run is being replayed.
-	replay *team.Replay
+	// turn is nil while there is no conversation.
+	turn *turnView
 	// player controls the latest replay, and is nil before the first.
 	player *player.Player
 
-	notice    *kit.Box
-	graph     *graph
-	waterfall *waterfall
-	questions *questionsPane
-	// footer holds the questions or, during a replay, the player.
-	footer *kit.Box
-	answer *answerPane
-	right  *kit.Box
+	earlierRow  *kit.Box
+	earlierNote *kit.Label
+	graph       *graph
+	stepBar     *stepBar
+	waterfall   *waterfall
+	body        *kit.Box
+	footer      *kit.Box
 
-	view team.View
-	// openStepID is the step whose timeline is shown, or empty while the answer is.
-	openStepID  string
-	openStepRun *run.Run
+	// The body shows one of these.
+	overview     kit.View
+	withTimeline kit.View
+	loading      kit.View
+	timeline     *kit.Box
+
+	// stepID is the selected step, or empty.
+	stepID string
+	// stepRun is the run whose timeline is shown, or nil.
+	stepRun *run.Run
 }
 
-func newRunPane(page *Page, teamRun *team.Run) *runPane {
+func newRunPane(page *Page) *runPane {
 	p := &runPane{
-		page:   page,
-		run:    teamRun,
-		notice: kit.Column(0).Pad(theme.Margin, theme.Spacing),
-		right:  kit.Column(0),
+		page:        page,
+		earlierNote: kit.NewLabel("", theme.Caption),
+		body:        kit.Column(0),
+		footer:      kit.Column(0),
+		timeline:    kit.Column(0),
+		loading:     kit.EmptyState("Opening the turn…", ""),
 	}
-	p.graph = newGraph(p.selectStep)
+	p.graph = newGraph(page, p.toggleStep)
 	p.waterfall = newWaterfall(p.selectStep)
-	p.answer = newAnswerPane(p)
-	p.questions = newQuestionsPane(p)
-	p.footer = kit.Column(0, p.questions)
-	p.right.Set(kit.Grow(p.answer))
+	p.stepBar = newStepBar(page, func() { p.selectStep("") })
 
-	charts := kit.NewScroll(kit.Column(0, p.graph, kit.Separator(), p.waterfall))
-	left := kit.Column(0, p.notice, kit.Grow(charts), p.footer)
-	p.Split = newSplit(left, p.right)
+	showLatest := kit.NewButton(kit.SmallLink, "Show the latest", func() {
+		page.thread.followNewest()
+		page.host.Changed()
+	})
+	p.earlierRow = kit.Row(12, kit.Grow(p.earlierNote), showLatest).Pad(theme.Margin, 4).WithHairlines(kit.Bottom)
+
+	p.overview = kit.Grow(kit.NewScroll(kit.Column(0, p.graph, kit.Separator(), p.stepBar, p.waterfall)))
+	p.withTimeline = p.newTimelineLayout()
+	p.Box = kit.Column(0, p.earlierRow, kit.Grow(p.body), p.footer)
 
 	return p
 }
 
-// catchUp shows the current state of the run, or of its replay.
-func (p *runPane) catchUp() {
-	p.redrawTimer.Stop()
+// newTimelineLayout keeps the graph in sight above a timeline, unless that would leave the timeline too little.
+func (p *runPane) newTimelineLayout() kit.View {
+	const (
+		minTimelineHeight = 380
+		minGraphHeight    = 150
+	)
 
-	isLive := p.replay == nil
-	if isLive {
-		p.view = p.run.View()
-		p.questions.show(p.view, p.openStepID)
-	} else {
-		p.view = p.replay.View()
+	graph := kit.NewScroll(p.graph)
+	alone := kit.Column(0, p.stepBar, kit.Grow(p.timeline))
+	both := kit.Column(0, graph, kit.Separator(), p.stepBar, kit.Grow(p.timeline))
+
+	return kit.Grow(kit.NewAdaptive(func(size fyne.Size) kit.View {
+		if size.Height < minTimelineHeight+minGraphHeight {
+			return alone
+		}
+
+		graph.WithMaxHeight(size.Height - minTimelineHeight)
+		return both
+	}))
+}
+
+// follow goes over to another turn, or to none. A step of the same id stays selected.
+func (p *runPane) follow(turn *turnView) {
+	if turn == p.turn {
+		return
 	}
 
-	if isLive && team.IsUnfinished(p.view.State) { // The waterfall's bars also grow between events.
-		delay := min(max(p.view.Elapsed/60, minRedrawDelay), maxRedrawDelay)
+	p.stopReplay()
+	p.turn = turn
+	if turn == nil {
+		p.stepID = ""
+		p.showTimeline(nil)
+	}
+}
+
+// catchUp shows the current state of the selected turn, or of its replay.
+func (p *runPane) catchUp(thread *thread) {
+	p.follow(thread.selected())
+	turn := p.turn
+	view := &turn.view
+
+	p.redrawTimer.Stop()
+	if turn.replay == nil && team.IsUnfinished(view.State) { // The waterfall's bars also grow between events.
+		delay := min(max(view.Elapsed/60, minRedrawDelay), maxRedrawDelay)
 		p.redrawTimer.Start(delay, p.page.host.Changed)
 	}
 
-	if err := p.run.SaveFault(); err == nil {
-		p.notice.Set()
-	} else if p.notice.Len() == 0 {
-		p.notice.Set(kit.ErrorNotice(err))
+	p.earlierRow.SetShown(!turn.isNewest())
+	p.earlierNote.SetText(fmt.Sprintf("Turn %d of %d", turn.summary.Turn, thread.newest.summary.Turn))
+
+	step := turn.findStep(p.stepID)
+	if step == nil && turn.run != nil {
+		p.stepID = ""
 	}
 
-	p.graph.show(p.view, p.openStepID, p.openStepID != "")
-	p.waterfall.show(p.view, p.openStepID)
+	p.graph.showTurn(turn, p.stepID)
+	p.stepBar.show(turn, step)
+	p.waterfall.show(view, p.stepID, p.page.isPresenting)
 
-	openStep := p.findStep(p.openStepID)
-	switch {
-	case openStep == nil:
-		p.answer.show(p.view, isLive)
-	case openStep.Run != p.openStepRun: // The step has been retried.
-		p.selectStep(p.openStepID)
-	}
-}
-
-// findStep returns nil if the run has no such step.
-func (p *runPane) findStep(stepID string) *team.Progress {
-	i := slices.IndexFunc(p.view.Steps, func(step team.Progress) bool { return step.ID == stepID })
-	if i < 0 {
-		return nil
-	}
-
-	return &p.view.Steps[i]
-}
-
-// selectStep shows a step's own run or, if it has none, the answer.
-func (p *runPane) selectStep(stepID string) {
-	step := p.findStep(stepID)
-	if step != nil && step.Run != nil {
-		p.showTimeline(step)
+	if step == nil || p.page.isPresenting { // A timeline is full of ids.
+		p.showTimeline(nil)
 	} else {
-		p.showAnswer()
+		p.showTimeline(step.Run)
 	}
 
+	switch {
+	case turn.run == nil:
+		p.body.Set(p.loading)
+	case p.stepRun != nil:
+		p.body.Set(p.withTimeline)
+	default:
+		p.body.Set(p.overview)
+	}
+}
+
+// showTimeline closes the timeline if the run is nil.
+func (p *runPane) showTimeline(r *run.Run) {
+	if r != p.stepRun {
+		p.stepRun = r
+		p.timeline.Set(kit.Grow(p.page.host.StepView(r)))
+	}
+}
+
+// selectStep selects none if the id is empty.
+func (p *runPane) selectStep(stepID string) {
+	p.stepID = stepID
 	p.page.host.Changed()
 }
 
-func (p *runPane) showAnswer() {
-	p.openStepID = ""
-	p.openStepRun = nil
-	p.page.host.StepView(nil)
-	p.right.Set(kit.Grow(p.answer))
+func (p *runPane) toggleStep(stepID string) {
+	if stepID == p.stepID {
+		stepID = ""
+	}
+
+	p.selectStep(stepID)
 }
 
-func (p *runPane) showTimeline(step *team.Progress) {
-	p.openStepID = step.ID
-	p.openStepRun = step.Run
-
-	back := kit.NewButton(kit.Link, "Answer", func() { p.selectStep("") }).WithIcon(kit.IconLeft)
-	title := kit.NewLabel(step.Title, theme.Strong)
-	reason := kit.NewLabel(step.Reason, theme.Caption)
-	header := kit.Row(12, back, title, kit.Grow(reason)).Pad(theme.Margin-4, 9).WithHairlines(kit.Bottom)
-
-	timeline := p.page.host.StepView(step.Run)
-	p.right.Set(header, kit.Grow(timeline))
+// showStepOf selects a turn, and one of its steps.
+func (p *runPane) showStepOf(turn *turnView, stepID string) {
+	p.stepID = stepID
+	turn.thread.pick(turn)
 }
 
-// retry looks the members up again first, in case one was unreachable or has a new endpoint.
-func (p *runPane) retry(stepID string) {
-	bench := p.page.bench
-	savedTeam := p.page.saved.Team
+// startReplay selects a turn, and plays it from its start.
+func (p *runPane) startReplay(turn *turnView) {
+	p.stopReplay()
+	p.turn = turn
 
-	loop.Go(func(ctx context.Context) func() {
-		roster := bench.LoadRoster(ctx, savedTeam)
-		p.run.Retry(stepID, roster)
-
-		return p.page.host.Changed
-	})
-}
-
-// startReplay plays the run from its start.
-func (p *runPane) startReplay() {
-	p.resetReplay()
-
-	p.replay = p.run.Replay()
-	p.player = player.New(p.replay.PlayTo, p.player, player.Actions{
+	turn.replay = turn.run.Replay()
+	p.player = player.New(turn.replay.PlayTo, p.player, player.Actions{
 		OnAdvanced:  p.page.host.Changed,
-		OnPlayAgain: p.startReplay,
+		OnPlayAgain: func() { p.startReplay(turn) },
 		OnLeave:     p.leaveReplay,
 	})
 	p.footer.Set(p.player)
 
-	p.selectStep("")
+	p.showStepOf(turn, "")
 }
 
-// leaveReplay goes back to the run's current state.
+// leaveReplay goes back to the turn's current state.
 func (p *runPane) leaveReplay() {
-	p.resetReplay()
+	p.stopReplay()
 	p.selectStep("")
+	p.page.Focus()
 }
 
-// resetReplay ends any replay. It replaces the answer pane, whose cached sections differ in a replay.
-func (p *runPane) resetReplay() {
-	p.stopTimers()
-	p.replay = nil
-	p.answer = newAnswerPane(p)
-	p.footer.Set(p.questions)
-}
-
-func (p *runPane) stopTimers() {
-	p.redrawTimer.Stop()
+func (p *runPane) stopReplay() {
 	if p.player != nil {
 		p.player.Stop()
 	}
+	if p.turn != nil {
+		p.turn.replay = nil
+	}
+
+	p.footer.Set()
 }

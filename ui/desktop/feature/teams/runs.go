@@ -2,137 +2,203 @@ package teams
 
 import (
 	"cmp"
-	"context"
-	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/team"
-	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/theme"
 )
 
-// Submit saves the file if that is shown, or answers the question that has the focus, or else starts a run.
+// Submit saves the file if that is shown, or answers the question that has the focus, or else sends the request.
 func (p *Page) Submit() {
 	if p.sourcePane != nil {
 		p.sourcePane.save()
 		return
 	}
-	if p.runPane != nil && p.runPane.questions.submit() {
+	if p.thread != nil && p.thread.newest.answer != nil && p.thread.newest.answer.questions.submit() {
 		return
 	}
 
-	p.Start()
+	p.Send()
 }
 
-// Start runs the plan that is shown or, if it is unedited, a new plan for the request.
-// A model's plan is only drafted, so that the user can review it first.
-func (p *Page) Start() {
-	request := p.requestText()
-	p.request.SetInvalid(request == "")
-	if request == "" || p.isStarting || !p.canRun() {
+// Send sends what is in the box as the next turn. A model's plan for a first one is only drafted, so that the user
+// can review it.
+func (p *Page) Send() {
+	text := p.composer.text()
+	hasValues := p.thread != nil && p.composer.form.unsent().Len() > 0
+	if (text == "" && !hasValues) || !p.canRun() {
 		return
 	}
 
-	if p.planPane.needsModelDraft() {
-		p.setRun(nil)
-		p.planPane.askModel()
-		return
+	if p.hasLeftEnvironment() {
+		p.setThread(nil)
 	}
 
-	if err := p.planPane.editor.validate(); err != nil {
-		p.showError(err)
-		return
+	if p.thread == nil && !p.outbox.isSending {
+		if p.planPane.needsModelDraft() {
+			p.planPane.askModel()
+			return
+		}
+		if err := p.planPane.editor.validate(); err != nil {
+			p.showError(err)
+			return
+		}
 	}
 
-	p.isStarting = true
-	buildPlan := p.planPane.planBuilder()
-	saved := p.saved
-	p.switchRun(func(ctx context.Context) (*team.Run, error) {
-		return p.bench.StartTeam(ctx, saved, buildPlan)
-	})
+	p.outbox.add(message{text: text})
+	p.composer.input.SetText("")
 }
 
-func (p *Page) requestText() string { return strings.TrimSpace(p.request.Text()) }
+// RunExample starts a conversation with the team's own request.
+func (p *Page) RunExample() {
+	p.setThread(nil)
+	p.composer.suggest(p.saved.Request, "")
+	p.outbox.add(message{text: p.saved.Request})
+}
 
-// CanCancel reports whether the run that is shown has unfinished steps.
+// NewConversation leaves the conversation, which stays in the history, for an empty one.
+func (p *Page) NewConversation() { p.startOver(p.saved.Request) }
+
+// repeatConversation is NewConversation with this one's first request in the box. That keeps its variables, since
+// it may go to another environment.
+func (p *Page) repeatConversation() {
+	first := p.thread.turns[0]
+	p.startOver(cmp.Or(first.WrittenRequest, first.Request))
+}
+
+func (p *Page) startOver(request string) {
+	p.setThread(nil)
+	p.composer.suggest("", request)
+	p.planPane.redraft()
+	p.host.Changed()
+	p.Focus()
+}
+
+// hasLeftEnvironment reports whether the conversation's members and values are another environment's.
+func (p *Page) hasLeftEnvironment() bool {
+	return p.thread != nil && p.thread.newest.summary.Environment != p.bench.Workspaces.Current().Name
+}
+
+// previousTurn returns the run that the next request follows, or nil if there is no conversation. It is not known
+// while it is being read.
+func (p *Page) previousTurn() (r *team.Run, isKnown bool) {
+	if p.thread == nil {
+		return nil, true
+	}
+
+	newest := p.thread.newest
+	if newest.run == nil {
+		newest.load()
+	}
+
+	return newest.run, newest.run != nil
+}
+
+// nextSteps returns the steps that the next request starts from.
+func (p *Page) nextSteps() []team.Step {
+	if p.thread == nil {
+		return p.planPane.plan.Steps
+	}
+
+	var steps []team.Step
+	for _, step := range p.thread.newest.view.Steps {
+		if step.Role != team.Left {
+			steps = append(steps, step.Step)
+		}
+	}
+
+	return steps
+}
+
+// CanCancel reports whether the conversation's last turn has unfinished steps.
 func (p *Page) CanCancel() bool {
-	pane := p.runPane
-	return pane != nil && pane.replay == nil && team.IsUnfinished(pane.view.State)
+	return p.thread != nil && p.thread.newest.mayAct() && team.IsUnfinished(p.thread.newest.view.State)
 }
 
-// Cancel cancels every step of the run that is shown.
+// Cancel cancels every step of the last turn. What waited for that turn goes back in the box.
 func (p *Page) Cancel() {
 	if p.CanCancel() {
-		p.runPane.run.Cancel()
+		p.outbox.giveBackFrom(0)
+		p.thread.newest.run.Cancel()
+		p.Focus()
 	}
 }
 
-// ReviewPlan shows the plan for the request, so that it can be edited before it runs.
+// ReviewPlan shows who would get the request in the box. A first request's plan can also be edited.
 func (p *Page) ReviewPlan() {
-	p.setRun(nil)
 	p.FetchCards()
-}
 
-// ShowRun opens one of the team's runs.
-func (p *Page) ShowRun(id string) {
-	if p.runPane != nil && p.runPane.run.ID == id {
-		return
+	if p.thread != nil {
+		p.isReviewing = true
+		p.previewPane.redraft()
+	} else if steps := p.planPane.plan.Steps; len(steps) > 0 {
+		p.planPane.selectStep(steps[0].ID)
 	}
 
-	p.switchRun(func(context.Context) (*team.Run, error) {
-		return p.bench.TeamRuns.Open(id)
-	})
-}
-
-// switchRun calls getRun in the background, and shows the run that it returns, or the plan if that is nil.
-func (p *Page) switchRun(getRun func(context.Context) (*team.Run, error)) {
-	p.jobs.Add(func(ctx context.Context) func() {
-		teamRun, err := getRun(ctx)
-
-		return func() {
-			p.isStarting = false
-
-			failure := fault.From(err)
-			switch {
-			case failure == nil:
-				p.notice.Set()
-				p.setRun(teamRun)
-				p.Reload() // Starting a run fetches any cards that were missing.
-			case failure.Code == team.NoMatchingSkill || failure.Message == team.CannotRun: // The plan pane explains these.
-				p.setRun(nil)
-				p.Reload()
-				p.notice.Set(kit.NewText("Nothing was sent.", theme.Body.WithColor(theme.Error)))
-			default:
-				p.showError(err)
-			}
-		}
-	})
-}
-
-// setRun shows a run, or the plan if the run is nil.
-func (p *Page) setRun(teamRun *team.Run) {
-	p.Close()
-	p.host.StepView(nil)
-	p.runPane = nil
-
-	if teamRun != nil {
-		p.runPane = newRunPane(p, teamRun)
-		p.showRunRequest(teamRun.View().Summary)
-	}
-
-	p.showFileState()
 	p.host.Changed()
 }
 
-// showRunRequest puts a run's request in the input, unless the user has typed another one there.
-// It keeps its variables, since the next run may be in another environment.
-func (p *Page) showRunRequest(summary team.Summary) {
-	request := cmp.Or(summary.WrittenRequest, summary.Request)
-
-	current := p.request.Text()
-	if current == p.saved.Request || current == p.lastRequest {
-		p.request.SetText(request)
+func (p *Page) toggleReview() {
+	if !p.isReviewing {
+		p.ReviewPlan()
+		return
 	}
 
-	p.lastRequest = request
+	p.isReviewing = false
+	p.planPane.selectStep("")
+}
+
+func (p *Page) onRequestChanged() {
+	switch {
+	case p.outbox.isSending: // The box has been emptied for the request that is leaving.
+	case p.thread == nil:
+		p.planPane.onRequestChanged()
+	case p.isReviewing:
+		p.previewPane.redraft()
+	}
+}
+
+// ShowRun opens the conversation that has one of the team's runs, at that turn.
+func (p *Page) ShowRun(id string) {
+	summary, exists := p.bench.TeamRuns.Get(id)
+
+	switch {
+	case !exists:
+		p.showError(fault.New(fault.Usage, "That conversation is no longer in the history"))
+	case p.thread != nil && p.thread.indexOf(id) >= 0:
+		p.thread.goTo(id)
+	default:
+		p.setThread(newThread(p, summary, nil))
+		p.composer.suggest(p.saved.Request, "")
+	}
+
+	p.host.Changed()
+}
+
+// showSent shows a turn that has just started, which may be a conversation's first.
+func (p *Page) showSent(r *team.Run) {
+	p.isReviewing = false
+	p.runPane.stopReplay()
+
+	if summary := r.View().Summary; p.thread == nil || p.thread.id != summary.Conversation {
+		p.thread = newThread(p, summary, r)
+		p.planPane.forgetDraft()
+	} else {
+		p.thread.showSent(r)
+	}
+
+	p.host.Changed()
+}
+
+// setThread goes to another conversation, or to an empty one if the thread is nil.
+func (p *Page) setThread(t *thread) {
+	p.Close()
+	p.outbox.leave()
+	p.thread = t
+	p.isReviewing = false
+	p.composer.form.sent = nil
+	p.notice.Set()
+
+	p.runPane.follow(nil)
+	p.planPane.editor.show("")
+	p.showFileState()
 }

@@ -26,7 +26,7 @@ func (p *planPane) clashNotice() kit.View {
 }
 
 func (p *planPane) savePlan() {
-	buildPlan := p.planBuilder()
+	buildPlan := p.planBuilder(p.page.composer.text())
 	roster := p.page.roster
 	environment := p.page.bench.TeamEnvironment()
 	seen := p.page.saved.Team

@@ -9,7 +9,7 @@ import (
 	"a2adesk/ui/desktop/view/filesync"
 )
 
-// sourcePane edits the team's file, in place of its plan or its run.
+// sourcePane edits the team's file, in place of its conversation.
 type sourcePane struct {
 	*kit.Box
 	file       *filesync.File
@@ -22,7 +22,7 @@ func newSourcePane(page *Page) *sourcePane {
 	p := &sourcePane{
 		editor:     code.NewEditor(syntax.YAML, "").Frameless().WithSchema(team.Schema()),
 		status:     kit.NewLabel("", theme.Caption),
-		doneButton: kit.NewButton(kit.Secondary, "Back to the plan", page.closeSource),
+		doneButton: kit.NewButton(kit.Secondary, "Back to the team", page.closeSource),
 	}
 
 	p.file = filesync.Open(page.bench, filesync.Options{
@@ -79,11 +79,11 @@ func (p *Page) editSource() {
 func (p *Page) openSource() {
 	if p.sourcePane == nil {
 		p.sourcePane = newSourcePane(p)
-		p.showBody()
+		p.fileNotice.Set()
 	}
 }
 
-// closeSource goes back to the plan or the run. Any unsaved edits are kept for the next time.
+// closeSource goes back to the conversation. Any unsaved edits are kept for the next time.
 func (p *Page) closeSource() {
 	if p.sourcePane == nil {
 		return

@@ -114,7 +114,7 @@ func (f *stepForm) ownInputViews() []kit.View {
 	)
 	fields := newSchemaForm(doc, f.step.Input.Value, func(shape schema.Shape, edited *jsondoc.Value) {
 		f.editStep(func(s *team.Step) { s.Input.Value = copyFields(s.Input.Value, edited, shape) })
-	})
+	}, func() {})
 
 	return []kit.View{kit.Separator(), heading, fields}
 }

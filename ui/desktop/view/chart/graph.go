@@ -18,7 +18,7 @@ const (
 	// arcMargin is the width kept free on the right for the arcs within the last column.
 	arcMargin = 36
 	// minColumnPitch keeps nodes readable. Those of deeper columns than fit share the last one.
-	minColumnPitch = 150
+	minColumnPitch = 128
 	// maxArcSpan is how many rows apart the ends of an arc may be. A longer one would be mostly off screen.
 	maxArcSpan = 12
 	// maxCurves is how many nodes of a column get their own curve. The rest share a vertical line.
@@ -37,6 +37,12 @@ type Node struct {
 	Depth      int
 	IsBusy     bool
 	IsSelected bool
+	// IsDimmed is for a node that has no part in what is shown.
+	IsDimmed bool
+	// Tag is a coloured word that takes the subtitle's place if there is no room for both.
+	Tag kit.Badge
+	// Action is a link on the node, if it has a label.
+	Action kit.MenuItem
 }
 
 // Edge joins two nodes, by their indexes. It is a curve if it leads to a later column, and otherwise an arc
@@ -55,11 +61,13 @@ type Graph struct {
 	onPicked func(index int)
 	// buttons holds, by index, a button for each node that has been on screen.
 	buttons map[int]*kit.Button
+	// links is the same for the nodes' actions.
+	links map[int]*kit.Button
 }
 
 // NewGraph makes an empty graph.
 func NewGraph(onPicked func(index int)) *Graph {
-	g := &Graph{onPicked: onPicked, buttons: map[int]*kit.Button{}}
+	g := &Graph{onPicked: onPicked, buttons: map[int]*kit.Button{}, links: map[int]*kit.Button{}}
 	g.Init(g)
 
 	return g
@@ -74,12 +82,12 @@ func (g *Graph) Set(nodes []Node, edges []Edge) {
 
 // HeightFor implements kit.View.
 func (g *Graph) HeightFor(width float32) float32 {
-	return float32(newGrid(g.nodes, width).rowCount-1)*nodePitch + nodeHeight + 2*graphPadding
+	return float32(newGrid(g.nodes, g.edges, width).rowCount-1)*nodePitch + nodeHeight + 2*graphPadding
 }
 
 // Draw implements kit.View.
 func (g *Graph) Draw(p *kit.Pen, size fyne.Size) {
-	grid := newGrid(g.nodes, size.Width)
+	grid := newGrid(g.nodes, g.edges, size.Width)
 
 	for _, edge := range g.edges {
 		from := grid.cells[edge.From]
@@ -161,15 +169,18 @@ func (g *Graph) drawNode(p *kit.Pen, r kit.Rect, index int) {
 		fill = theme.Selected
 		border = theme.Accent
 	case n.IsBusy:
+		fill = n.Badge.Color.Tint()
 		border = n.Badge.Color
+	case n.IsDimmed:
+		fill = theme.None
 	}
 
 	p.Rectangle(r, fill, border, theme.Radius+1)
 	p.Child(g.nodeButton(index), r)
 
-	titleLine := kit.Rect{X: r.X + 10, Y: r.Y + 7, W: r.W - 20, H: theme.PillHeight}
+	titleLine := kit.Rect{X: r.X + 9, Y: r.Y + 7, W: r.W - 16, H: theme.PillHeight}
 	subtitleLine := kit.Rect{X: titleLine.X, Y: titleLine.Y + 21, W: titleLine.W, H: 18}
-	p.Text(subtitleLine, human.Line(n.Subtitle, 120), theme.Caption)
+	g.drawSubtitle(p, subtitleLine, index)
 
 	title := human.Line(n.Title, 80)
 	if n.Badge.Label != "" {
@@ -177,9 +188,39 @@ func (g *Graph) drawNode(p *kit.Pen, r kit.Rect, index int) {
 		if titleLine.W-n.Badge.Width() >= minTitleWidth {
 			p.Pill(titleLine.CutRight(n.Badge.Width()), n.Badge)
 		} else { // The title matters more than the badge's word.
-			p.Icon(titleLine.CutRight(16), n.Badge.Icon, 13, n.Badge.Color)
+			p.Icon(titleLine.CutRight(14), n.Badge.Icon, 13, n.Badge.Color)
 		}
 	}
 
-	p.Text(titleLine, title, theme.Strong)
+	style := theme.Strong
+	if n.IsDimmed {
+		style.Color = theme.Muted
+	}
+	p.Text(titleLine, title, style)
+}
+
+func (g *Graph) drawSubtitle(p *kit.Pen, line kit.Rect, index int) {
+	const spacing = 6
+	n := &g.nodes[index]
+
+	if n.Action.Label != "" {
+		if g.links[index] == nil {
+			g.links[index] = kit.NewButton(kit.SmallLink, "", func() { g.nodes[index].Action.Action() })
+		}
+
+		link := g.links[index]
+		link.SetLabel(n.Action.Label)
+		p.Child(link, line.CutRight(link.Width()))
+		line.CutRight(spacing)
+	}
+
+	subtitle := human.Line(n.Subtitle, 120)
+	if n.Tag.Label != "" {
+		line.CutLeft(p.Text(line, human.Line(n.Tag.Label, 40), theme.Caption.WithColor(n.Tag.Color)) + spacing)
+		if kit.TextWidth(subtitle, theme.Caption) > line.W {
+			return
+		}
+	}
+
+	p.Text(line, subtitle, theme.Caption)
 }

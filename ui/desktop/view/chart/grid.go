@@ -1,8 +1,15 @@
 package chart
 
 import (
+	"slices"
+
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+)
+
+const (
+	minColumnSpacing = 18
+	maxColumnSpacing = 32
 )
 
 // grid says where a graph's nodes go at one width.
@@ -21,8 +28,8 @@ type cell struct {
 	row    int
 }
 
-func newGrid(nodes []Node, viewWidth float32) grid {
-	g := grid{cells: make([]cell, len(nodes)), rowCount: 1, width: viewWidth - theme.Margin - arcMargin}
+func newGrid(nodes []Node, edges []Edge, viewWidth float32) grid {
+	g := grid{cells: make([]cell, len(nodes)), rowCount: 1, width: viewWidth - 2*theme.Margin}
 
 	deepest := 0
 	for i := range nodes {
@@ -39,14 +46,20 @@ func newGrid(nodes []Node, viewWidth float32) grid {
 		g.rowCount = max(g.rowCount, g.heights[column])
 	}
 
+	isArc := func(edge Edge) bool { return g.cells[edge.From].column >= g.cells[edge.To].column }
+	if slices.ContainsFunc(edges, isArc) {
+		g.width -= arcMargin - theme.Margin
+	}
+
 	return g
 }
 
 func (g grid) rect(c cell) kit.Rect {
-	const minColumnSpacing = 32
-
 	spaces := float32(len(g.heights) - 1)
-	width := min(maxNodeWidth, (g.width-spaces*minColumnSpacing)/(spaces+1))
+
+	// The spaces give way before the nodes' titles do.
+	spacing := min(max((g.width-(spaces+1)*minColumnPitch)/spaces, minColumnSpacing), maxColumnSpacing)
+	width := min(maxNodeWidth, (g.width-spaces*spacing)/(spaces+1))
 
 	// A short column is centred on the nodes that have a curve.
 	rowsAbove := float32(max(min(g.rowCount, maxCurves)-g.heights[c.column], 0)) / 2

@@ -22,3 +22,10 @@ func MessageCard(text, controls kit.View) kit.View {
 func MessageBox(views ...kit.View) *kit.Box {
 	return kit.Column(theme.Spacing, views...).PadEach(6, theme.Margin, 12, theme.Margin)
 }
+
+// WaitingRow shows a message that waits for the end of a turn, with what can be done about it. An action may be nil.
+func WaitingRow(summary string, actions ...kit.View) kit.View {
+	row := kit.Row(10, kit.NewLabel("Sends next", theme.Caption), kit.Grow(kit.NewLabel(summary, theme.Body)))
+
+	return row.Add(actions...).Pad(10, 4).Outlined()
+}
