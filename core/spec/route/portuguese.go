@@ -11,10 +11,16 @@ var (
 	englishMarks = wordSet("the to for from with without and in on at of is it we my after all please want need")
 )
 
-// isPortuguese reports whether a text with no accents has more marks of Portuguese than of English.
+// isPortuguese reports whether a text has more marks of Portuguese than of English.
 func isPortuguese(text string) bool {
 	lead := 0
-	visitWords(text, func(word string, _ int) {
+	for word := range strings.FieldsSeq(text) {
+		if strings.ContainsAny(word, "ãõç") && word == strings.ToLower(word) { // São Paulo is in any language.
+			lead++
+		}
+	}
+
+	visitWords(removeAccents(text), func(word string, _ int) {
 		switch lower := strings.ToLower(word); {
 		case portugueseMarks[lower]:
 			lead++

@@ -157,9 +157,11 @@ func parseRequest(text string) *request {
 		termsByWord:   map[string][]int{},
 	}
 
-	text = removeAccents(r.text[:min(len(r.text), maxRoutedBytes)])
-	r.folded = text
+	text = r.text[:min(len(r.text), maxRoutedBytes)]
 	r.isPortuguese = isPortuguese(text)
+
+	text = removeAccents(text)
+	r.folded = text
 
 	p := requestParser{request: r, text: text, isAllCaps: text == strings.ToUpper(text)}
 	visitWords(text, p.addWord)
