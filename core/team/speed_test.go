@@ -144,3 +144,44 @@ func BenchmarkPlanning(b *testing.B) {
 		b.StartTimer()
 	}
 }
+
+// BenchmarkFollowUp times a turn that asks one member, which answers at once, over a real store. Of the team's
+// members, some took part in the first turn and are kept. Its own metric leaves out the time of that member's step.
+func BenchmarkFollowUp(b *testing.B) {
+	for _, size := range []struct{ members, kept, earlierTurns int }{{4, 3, 1}, {4, 3, 200}, {1000, 3, 1}, {1000, 999, 1}} {
+		b.Run(fmt.Sprintf("%d members, %d kept, after turn %d", size.members, size.kept, size.earlierTurns), func(b *testing.B) {
+			c := newTalk(b, "", newAgents(size.members, func(i int, a *agent) {
+				a.Input, a.Output = object(city), object(city)
+				a.Turns = turns{teamtest.GivesData(`{"city":"Oslo"}`)}
+				if i == 0 {
+					a.Tags = []string{"job", "encore"}
+				} else if i > size.kept {
+					a.Tags = []string{"idle"}
+				}
+			})...)
+			c.agents = nil
+
+			say := func(text string) {
+				c.must(c.send(team.Turn{Text: text}))
+				awaitStatus(c.last)
+			}
+
+			say("Do the job")
+			for range size.earlierTurns - 1 {
+				say("Encore")
+			}
+
+			var worked time.Duration
+			for b.Loop() {
+				say("Encore")
+
+				b.StopTimer()
+				view := c.last.View()
+				assertEqual(b, "the kept steps", size.kept, view.Counts().Kept)
+				worked += view.Steps[0].Worked()
+				b.StartTimer()
+			}
+			b.ReportMetric((b.Elapsed()-worked).Seconds()*1000/float64(b.N), "orchestration-ms")
+		})
+	}
+}
