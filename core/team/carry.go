@@ -55,6 +55,10 @@ func (r *Run) lookBack(roster Roster) *pastTurn {
 			j.Role = Left
 		}
 
+		if j.Basis == nil && j.Begun { // It was stored before teams held conversations.
+			j.Basis = j.digestInput(nil, &view)
+		}
+
 		before := pastStep{job: j, children: children[i], values: values[i]}
 		before.isCurrent = step.State == stateCompleted && !past.Canceled
 		before.tookPart = step.State != timeline.Skipped
@@ -165,9 +169,13 @@ func (m *Manager) carryOver(rec record, order Order, cast *casting) *Run {
 // newJob makes the part's job. It also returns the job's true input values, or nil if its passwords are lost.
 func (p *part) newJob(plan *Plan, roster Roster) (job, *jsondoc.Value) {
 	j, values := job{Step: p.Step}, (*jsondoc.Value)(nil)
-	if p.role != Left {
+	switch {
+	case p.role != Left && p.isAsBefore(plan, roster):
+		j.Setup, j.Schema, j.MediaType, j.Address = p.past.Setup, p.past.Schema, p.past.MediaType, p.past.Address
+		j.card, j.preference, j.sharing = p.past.card, p.past.preference, p.past.sharing
+	case p.role != Left:
 		j, values = newJob(plan, p.Step, roster)
-	} else if p.past != nil {
+	case p.past != nil:
 		j.Address = p.past.Address
 		j.Setup.Skill = p.past.Setup.Skill
 		j.IsFinal = p.past.IsFinal
@@ -188,6 +196,16 @@ func (p *part) newJob(plan *Plan, roster Roster) (job, *jsondoc.Value) {
 	}
 
 	return j, values
+}
+
+// isAsBefore reports whether the part's job would be worked out just as it was in the previous turn.
+func (p *part) isAsBefore(plan *Plan, roster Roster) bool {
+	if p.past == nil || p.member == nil || p.past.isNewcomer || p.past.SetupError != "" || plan.Input.Len() > 0 {
+		return false
+	}
+
+	isSameTarget := p.past.card != nil && p.past.card == p.member.Card && p.past.preference == p.member.Preference
+	return isSameTarget && p.past.Agent == p.Agent && !p.past.IsFinal && !roster.isAmong(p.member, plan.Finally)
 }
 
 // inherit gives a job what it had in the previous turn. It returns its values, with this turn's on top.
@@ -229,8 +247,8 @@ func (j *job) inherit(past *pastStep, values *jsondoc.Value) *jsondoc.Value {
 // addOwn keeps some more fields from being filled with settled values.
 func (j *job) addOwn(fields []string) {
 	for _, field := range fields {
-		delete(j.Shares, field)
 		if !slices.Contains(j.Own, field) {
+			delete(j.Shares, field)
 			j.Own = append(j.Own, field)
 		}
 	}
@@ -292,8 +310,13 @@ func (p *pastTurn) settledFor(jobs []job, parts []*part) settledValues {
 		}
 
 		output := part.past.earlierProgress(part.past.children).maskedOutput()
-		for name, value := range jobs[i].reported(output) {
-			if missing[name] && settled[name] == nil && !secret.IsMasked(value.String()) {
+		values := jobs[i].reported(output)
+		for field, name := range jobs[i].Shares {
+			values[name] = cmp.Or(values[name], part.past.StoredValues.Get(field))
+		}
+
+		for name, value := range values {
+			if missing[name] && settled[name] == nil && value != nil && !secret.IsMasked(value.String()) {
 				settled[name] = value
 			}
 		}

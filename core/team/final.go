@@ -1,6 +1,7 @@
 package team
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -17,6 +18,26 @@ func (t Team) isFinal(member *Specialist, roster Roster) bool {
 
 func (r Roster) isAmong(member *Specialist, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return r.findNamed(name) == member })
+}
+
+// DescribeUnknownNames returns a line for each name under fallback or finally that is no member's, and so does nothing.
+func (r Roster) DescribeUnknownNames(t Team) []string {
+	if r.fetchFailures() != nil { // A member with no card may lack its name too.
+		return nil
+	}
+
+	var lines []string
+	note := func(key string, names []string) {
+		for _, name := range names {
+			if r.findNamed(name) == nil {
+				lines = append(lines, fmt.Sprintf("%s names %q, which is not a member", key, name))
+			}
+		}
+	}
+
+	note("fallback", t.Fallback)
+	note("finally", t.Finally)
+	return lines
 }
 
 // findNamed is Find for a name in a team's file, which may also be the member's address.

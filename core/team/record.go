@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
 )
 
 // Summary is a team run's line in the history.
@@ -110,6 +111,9 @@ type job struct {
 	attempt
 
 	unmasked unmaskedTexts
+	// card is the one that its target was chosen from. It is nil after a restart.
+	card       *card.Card
+	preference client.Preference
 }
 
 // attempt is one try at a job. Its times count from the start of the team's run.
@@ -176,6 +180,7 @@ func newJob(p *Plan, step Step, roster Roster) (job, *jsondoc.Value) {
 func (j *job) resolveTarget(s *Specialist, roster Roster) {
 	j.Agent = s.Name
 	j.Address = s.storedAddress()
+	j.card, j.preference = s.Card, s.Preference
 	j.Setup.Agent = s.Name
 	j.SetupError = ""
 

@@ -1,11 +1,13 @@
 package team_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
 	"a2adesk/core/testkit/teamtest"
@@ -217,4 +219,53 @@ func TestAFollowUpThatAMemberNeverDidIsSaid(t *testing.T) {
 
 	view := c.say("Seat 30", "completed: venue asked: seat; catering new heads; quote from 2 results")
 	assertEqual(t, "the notices", []string{"Catering failed to do “Vegan” earlier, and has not been asked that again."}, view.Notices())
+}
+
+func TestARunFromBeforeConversationsIsOneOfASingleTurn(t *testing.T) {
+	maker := &agent{Name: "Maker", Input: object(city), Turns: turns{teamtest.GivesData(`{"part":"cable"}`)}}
+	depot, porter := &agent{Name: "Depot"}, &agent{Name: "Porter", Input: object(city)}
+	c := newTalk(t, "", maker, depot, porter)
+
+	c.last = c.start("{agent: Maker, skill: work}, {agent: Depot, take: {part: maker/part}}", `{"city":"Oslo"}`)
+	id := c.finished().ID
+
+	only := func(v *jsondoc.Value, keys string) *jsondoc.Value {
+		for _, key := range v.Keys() {
+			if !slices.Contains(strings.Fields(keys), key) {
+				v = v.With(key, nil)
+			}
+		}
+		return v
+	}
+
+	bucket := c.store.Bucket("team-runs")
+	stored, _, err := kv.Load[*jsondoc.Value](bucket, id)
+	c.must(err)
+
+	jobs := stored.Get("jobs").MapChildren(func(_ string, j *jsondoc.Value) *jsondoc.Value {
+		return only(j, "id agent skill reason take setup schema given attempt begun start")
+	})
+	c.must(kv.Save(bucket, id, only(stored, "id teamId team request started state planned").With("jobs", jobs)))
+
+	c.last = c.restart(c.last)
+	if turns := c.teams.Turns(id); len(turns) != 1 || turns[0].Turn != 1 {
+		t.Fatalf("its turns are %+v", turns)
+	}
+
+	c.say("Ask the maker and the porter", "completed: maker no change; depot kept from turn 1; porter joined")
+	c.assertSent(porter, `Ask the maker and the porter | {"city":"Oslo"}`)
+}
+
+func TestATurnsTimeIsPutDownToItsSteps(t *testing.T) {
+	c := newParty(t)
+	c.say(firstRequest, firstPlan)
+
+	view := c.say("Seat 30", "completed: venue asked: seat; catering new heads; quote from 2 results")
+	path, _ := view.SlowestPath()
+
+	var ids []string
+	for _, step := range path {
+		ids = append(ids, step.ID)
+	}
+	assertEqual(t, "the slowest path", []string{"venue", "catering", "quote"}, ids)
 }

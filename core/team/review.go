@@ -4,6 +4,7 @@ package team
 // input has changed runs again. The others are kept. The run is over once a review finds nothing to send.
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -200,6 +201,9 @@ func (rv *review) decide(index int) {
 	if end := j.checkPreconditions(&rv.view); end != nil {
 		if j.Outcome != end.state {
 			rv.hold(index)
+			if j.Earlier != nil {
+				end.note += fmt.Sprintf(". It did run in turn %d", j.Earlier.Turn)
+			}
 			rv.end(index, end.state, end.note)
 		}
 		return

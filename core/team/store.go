@@ -2,6 +2,7 @@ package team
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -138,8 +139,22 @@ func (s recordStore) save(id string, c changes) error {
 		return err
 	}
 
+	// A whole record has all its jobs, so only the changes that would hide those need to be brought up to date.
+	var storedKeys []string
+	if c.whole != nil {
+		var err error
+		if storedKeys, err = s.changeKeys(id); err != nil {
+			return err
+		}
+		slices.Sort(storedKeys)
+	}
+
 	for index, j := range c.jobs {
-		if err := kv.Save(batch, changeKey(id, strconv.Itoa(index)), j); err != nil {
+		key := changeKey(id, strconv.Itoa(index))
+		if _, isStored := slices.BinarySearch(storedKeys, key); c.whole != nil && !isStored {
+			continue
+		}
+		if err := kv.Save(batch, key, j); err != nil {
 			return err
 		}
 	}

@@ -111,6 +111,22 @@ func (v *View) Lead() *Progress {
 	return nil
 }
 
+// waitedFor returns the indexes of the steps that held one up. A step that a review sent had waited for all before it.
+func (v *View) waitedFor(step *Progress) []int {
+	if !step.IsFinal && step.Role != StoodBy && len(step.ChangedFields) == 0 {
+		return step.DependsOn
+	}
+
+	var indexes []int
+	for i := range v.Steps {
+		if other := &v.Steps[i]; other.Begun && other.Start < step.Start && other.End <= step.Start {
+			indexes = append(indexes, i)
+		}
+	}
+
+	return indexes
+}
+
 // Counts says how a turn's steps stand. Those that have left are not among them.
 type Counts struct {
 	// Total is the sum of Done, Skipped, Missing and Open.

@@ -65,7 +65,10 @@ func (e Environment) Escape(p Plan) Plan {
 // expand returns a plan as it is to be sent. Any member may come to see a secret, in another's result, so all of them
 // must be approved for it.
 func (e Environment) expand(p Plan, roster Roster) (Plan, error) {
-	origins := roster.origins()
+	var origins []string
+	if p.usesVariables() { // Choosing the targets of a large team takes longer than all else in a turn.
+		origins = roster.origins()
+	}
 	expander := e.variablesFor(origins...).Expander()
 
 	expanded := p.mapContent(expander.Text, expander.Value)
@@ -73,6 +76,21 @@ func (e Environment) expand(p Plan, roster Roster) (Plan, error) {
 	expanded.approvedOrigins = origins
 
 	return expanded, expander.Err()
+}
+
+func (p *Plan) usesVariables() bool {
+	isUsed := false
+	text := func(written string) string {
+		isUsed = isUsed || strings.Contains(written, "{{")
+		return written
+	}
+
+	p.mapContent(text, func(value *jsondoc.Value) *jsondoc.Value {
+		text(value.SortedString())
+		return value
+	})
+
+	return isUsed
 }
 
 // SecretVariables returns the values of those that the run has used, which must not be passed on to anyone else.

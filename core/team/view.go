@@ -159,7 +159,7 @@ func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
 	}
 
 	end := func(step *Progress) time.Duration { return step.End }
-	waitedFor := func(step *Progress) []*Progress { return v.begunAmong(step.DependsOn, map[int]bool{}) }
+	waitedFor := func(step *Progress) []*Progress { return v.begunAmong(v.waitedFor(step), map[int]bool{}) }
 	path = critical.Path(v.begunAmong(all, map[int]bool{}), end, waitedFor)
 
 	orchestration = v.Elapsed

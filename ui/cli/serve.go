@@ -191,7 +191,7 @@ func (c *serveTeamCommand) run(ctx context.Context, runner *workbench.Runner, ar
 		return err
 	}
 
-	warnOfMissingMembers(c.app.out, roster)
+	warnOfMissingMembers(c.app.out, loaded.Team, roster)
 	warnOfOverlaps(c.app.out, loaded.Team, roster)
 
 	return c.serveAgents(ctx, agent)

@@ -141,7 +141,7 @@ func (c *teamCommand) plan(
 ) (team.Order, error) {
 	order, err := runner.PlanTeam(ctx, req)
 
-	warnOfMissingMembers(c.app.out, order.Roster)
+	warnOfMissingMembers(c.app.out, req.Team, order.Roster)
 	for _, member := range order.Roster {
 		if member.Card != nil {
 			c.app.warnOfProfile(member.Card.AccountID, member.Card)
@@ -156,7 +156,10 @@ func (c *teamCommand) plan(
 	return order, err
 }
 
-func warnOfMissingMembers(out *output.Printer, roster team.Roster) {
+func warnOfMissingMembers(out *output.Printer, t team.Team, roster team.Roster) {
+	for _, line := range roster.DescribeUnknownNames(t) {
+		out.Warn("Warning: " + line)
+	}
 	for _, member := range roster {
 		if member.Fault != nil {
 			out.Warn("Warning: " + member.Name + ": " + member.Fault.Message)
