@@ -143,7 +143,7 @@ func TestOnlyAnUnfinishedRunHasSeveralRecordsAndDeleteTakesThemAll(t *testing.T)
 
 	f.reopen()
 	id := unfinished.ID
-	assertEqual(t, "the keys", []string{finished.ID, id, id + "/0", id + "/1", id + "/standing"}, f.storedKeys())
+	assertEqual(t, "the keys", []string{finished.ID, id, id + "/1", id + "/standing"}, f.storedKeys())
 	assertEqual(t, "the listed state", "input-required", f.teams.List(1, "")[0].State)
 
 	f.must(f.teams.Delete(id))

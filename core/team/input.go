@@ -182,3 +182,11 @@ func withoutSecrets(input *card.Contract, values *jsondoc.Value) (kept *jsondoc.
 
 	return kept, kept.Len() < values.Len()
 }
+
+// overlay returns some values with others put in.
+func overlay(values, others *jsondoc.Value) *jsondoc.Value {
+	for _, m := range others.Members() {
+		values = values.With(m.Key, m.Value)
+	}
+	return values
+}

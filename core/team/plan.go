@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/spec/route"
 )
 
 // Plan is what a team is to do about one request.
@@ -99,79 +98,6 @@ func draftPlan(t Team, roster Roster, request string, input *jsondoc.Value, chos
 }
 
 func anyStep(*Step) bool { return true }
-
-// addStepsFromCards adds a step for each skill that matches the request, and for the team's fallback if that is due.
-func (p *Plan) addStepsFromCards(t Team, roster Roster, chosen []string) {
-	if len(chosen) > 0 {
-		p.addMembers(chosen, chosenReason, roster, nil)
-		return
-	}
-
-	reading := route.Read(p.Request, roster.Cards())
-	isFallback := func(member int) bool { return roster.isAmong(&roster[member], t.Fallback) }
-	picks := withoutBystanders(reading.Picks, isFallback)
-
-	if len(t.Fallback) > 0 {
-		picks = slices.DeleteFunc(picks, func(pick route.Pick) bool { return slices.Contains(reading.Unwanted, pick.Member) })
-
-		// A member that only puts results together needs others to give some.
-		isSingledOut := func(pick route.Pick) bool {
-			return !t.isFinal(&roster[pick.Member], roster) && (pick.IsNamed() || hasOwnWord(pick, picks))
-		}
-		isSpokenOf := func(member *Specialist) bool {
-			return slices.ContainsFunc(picks, func(pick route.Pick) bool { return &roster[pick.Member] == member }) ||
-				slices.ContainsFunc(reading.Unwanted, func(i int) bool { return &roster[i] == member })
-		}
-
-		if reading.OpensWithNobody || !slices.ContainsFunc(picks, isSingledOut) {
-			p.addMembers(t.Fallback, fallbackReason, roster, isSpokenOf)
-		}
-	}
-
-	for _, pick := range picks {
-		p.Steps = append(p.Steps, Step{
-			Agent:  roster[pick.Member].Name,
-			Skill:  pick.Skill.ID,
-			Reason: pick.Reason(),
-		})
-	}
-
-	if len(p.Steps) == 0 {
-		return
-	}
-
-	// A member with no card may have been needed, so it gets a step that the answer will list as missing.
-	for _, s := range roster {
-		if s.Card == nil && !slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Agent == s.Name }) {
-			p.Steps = append(p.Steps, Step{Agent: s.Name, Reason: missingCardReason})
-		}
-	}
-}
-
-// hasOwnWord reports whether a skill was picked for a word that picked no other member.
-func hasOwnWord(pick route.Pick, picks []route.Pick) bool {
-	return slices.ContainsFunc(pick.Words, func(word string) bool {
-		return !slices.ContainsFunc(picks, func(other route.Pick) bool {
-			return other.Member != pick.Member && slices.Contains(other.Words, word)
-		})
-	})
-}
-
-// addMembers adds a step for each of some members, except those that a test, if there is one, leaves out.
-func (p *Plan) addMembers(names []string, reason string, roster Roster, isLeftOut func(*Specialist) bool) {
-	for _, name := range names {
-		s := roster.findNamed(name)
-		if s == nil || (isLeftOut != nil && isLeftOut(s)) {
-			continue
-		}
-
-		step := Step{Agent: s.Name, Reason: missingCardReason}
-		if s.Card != nil {
-			step.Skill, step.Reason = s.skillLike(p.Request), reason
-		}
-		p.Steps = append(p.Steps, step)
-	}
-}
 
 // producer is a step whose result has a field.
 type producer struct {

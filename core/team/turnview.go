@@ -8,8 +8,6 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
-	"a2adesk/core/spec/question"
 )
 
 // Role is how a step came to be in a turn.
@@ -63,33 +61,6 @@ func labelsOf(names []string) []string {
 		labels[i] = strings.ToLower(human.Label(name))
 	}
 	return labels
-}
-
-// question returns what a waiting step asks, and a text that is the same for steps that one answer will do for.
-func (p *Progress) question() (text, wording string) {
-	if p.Run == nil {
-		return p.Question, "step " + p.ID
-	}
-
-	snapshot := p.Run.Snapshot()
-	asked := question.FromMessage(snapshot.Said.Question)
-
-	// An approval or a sign-in is given to one member at a time.
-	if p.State != stateInputRequired || len(asked.Pauses) > 0 || asked.Summary() == "" {
-		return asked.Summary(), "step " + p.ID
-	}
-
-	wording = "words " + asked.Text + asked.Initial.SortedString()
-	if asked.Contract != nil {
-		wording += asked.Contract.Doc.SortedString()
-	}
-
-	return asked.Summary(), wording
-}
-
-func textOf(parts []protocol.Part) string {
-	message := protocol.Message{Parts: parts}
-	return message.Text()
 }
 
 // Lead returns the step whose result leads the answer: the last, if it has completed with what it took from others.

@@ -34,7 +34,7 @@ func FindLeftovers(text string, members []*card.Card, others func() []*card.Card
 	for i := range r.clauses {
 		c := &r.clauses[i]
 		unknown := r.unknownTerms(c)
-		if unknown == 0 || c.isNegative() {
+		if unknown == 0 || c.isNegative() || c.isDismissal {
 			continue
 		}
 

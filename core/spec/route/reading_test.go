@@ -1,6 +1,7 @@
 package route
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,8 +13,8 @@ import (
 // The cards and the expected readings are model-labelled.
 var office = team(`
 	Rooms | Reserve room | meeting,reunião,sala,cheaper,barato | Finds a free room | A room for ten
-	Lunch | Order lunch | meeting,reunião,food,almoço,refeição,cheaper,barato | Has food brought | Sandwiches at noon
-	Shuttle | Book shuttle | transport,minibus,transporte,alugar,viagem | Carries guests | From the station
+	Lunch | Order lunch | meeting,reunião,food,almoço,refeição,cheaper,barato | Has food brought | Sandwiches at noon;Um almoço leve
+	Shuttle | Book shuttle | transport,minibus,transporte,alugar,viagem,pedágio | Carries guests | Quero transporte
 	Orders | Cancel order | purchases,cancel | Cancels a purchase | Stop order 12`)
 
 // describe gives the picked members, then "-" before each unwanted one, and "?" if a part names nobody.
@@ -44,8 +45,9 @@ func TestPortugueseReachesCardsWithPortugueseTags(t *testing.T) {
 		"Uma reunião com transporte":                "Rooms Lunch Shuttle",
 		"Quero frutas no almoço":                    "Lunch",
 		"Não preciso mais do transporte":            "-Shuttle",
-		"Sem transporte":                            "Shuttle -Shuttle",
-		"Tire o almoço":                             "Lunch -Lunch",
+		"Sem transporte":                            "-Shuttle",
+		"Mais barato, sem pedágio":                  "Rooms Lunch Shuttle",
+		"Tire o almoço":                             "-Lunch",
 		"Não esqueça o almoço":                      "Lunch",
 		"Você pode me contar uma piada, por favor?": "?",
 	} {
@@ -64,8 +66,9 @@ func TestOnlyAPlainNegationDoesWithoutAMember(t *testing.T) {
 		"Rio de Janeiro, no shuttle":             true,
 		"Um, no shuttle after all":               true,
 		"Drop the shuttle":                       true,
-		"Forget about the transport":             true,
-		"Without transport":                      true,
+		"Forget about the shuttle":               true,
+		"Don't book a shuttle":                   true,
+		"No minibus":                             false,
 		"No shuttle, and make it for 12":         true,
 		"Don't forget the shuttle":               false,
 		"No early shuttle":                       false,
@@ -129,8 +132,11 @@ func TestAnyTextCanBeRead(t *testing.T) {
 
 	rapid.Check(t, func(t *rapid.T) {
 		request := strings.Join(rapid.SliceOf(words).Draw(t, "words"), " ")
-		if reading := Read(request, office); len(reading.Picks) != len(PickSkills(request, office)) {
-			t.Fatalf("%q is picked in two ways", request)
+		reading := Read(request, office)
+		for _, pick := range reading.Picks {
+			if slices.Contains(reading.Unwanted, pick.Member) {
+				t.Fatalf("%q both wants %s and does not", request, pick.Skill.Name)
+			}
 		}
 		leftoversOf(request)
 	})

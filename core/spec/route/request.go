@@ -59,7 +59,7 @@ type clause struct {
 	isDismissal bool
 	// isQualified is set if the next clause narrows it.
 	isQualified bool
-	// isTaken is set once it has picked or dismissed a member.
+	// isTaken is set once it has picked a member.
 	isTaken bool
 }
 

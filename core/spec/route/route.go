@@ -21,6 +21,8 @@ type Pick struct {
 	fields fieldSet
 	// byTopic is set if it was picked only for a word that it shares with other picks, such as "trip".
 	byTopic bool
+	// isAskedFor is set if a clause that is not negative picked it.
+	isAskedFor bool
 }
 
 var fieldLabels = []struct {
@@ -47,6 +49,15 @@ func (p Pick) Reason() string {
 // IsNamed reports whether one of the words is in the skill's name, or in its agent's.
 func (p Pick) IsNamed() bool { return p.fields.hasAny(namingFields) }
 
+// IsDeclared reports whether one of the words is in the skill's name or tags.
+func (p Pick) IsDeclared() bool { return p.fields.hasAny(declaringFields) }
+
+// IsFirm reports whether there is enough in the pick to bring in a member that would not take part otherwise.
+// A negation is not, nor is one word from the description of a skill that has tags of its own.
+func (p Pick) IsFirm() bool {
+	return p.isAskedFor && (p.IsDeclared() || len(p.Words) > 1 || len(withoutStockWords(p.Skill).Tags) == 0)
+}
+
 // PickSkills returns the skills that fit a request, in the order of the cards. A nil card has no skills.
 //
 // Each clause of the request is routed on its own. A skill fits if it declares one of the clause's words
@@ -55,17 +66,16 @@ func (p Pick) IsNamed() bool { return p.fields.hasAny(namingFields) }
 func PickSkills(text string, cards []*card.Card) []Pick { return route(text, cards).picks() }
 
 func route(text string, cards []*card.Card) *router {
-	parsed := parseRequest(text)
-	r := &router{request: parsed, hits: parsed.findHits(cards), picked: map[*candidate]*Pick{}}
+	r := newRouter(text, cards)
 
 	// Negative clauses go last, because they remove what other clauses have picked.
-	for i := range parsed.clauses {
-		if c := &parsed.clauses[i]; !c.isNegative() {
-			r.routePositive(c)
+	for i := range r.clauses {
+		if c := &r.clauses[i]; !c.isNegative() {
+			r.addPicks(c, r.choose(*c))
 		}
 	}
-	for i := range parsed.clauses {
-		if c := &parsed.clauses[i]; c.isNegative() {
+	for i := range r.clauses {
+		if c := &r.clauses[i]; c.isNegative() {
 			r.routeNegative(c)
 		}
 	}
@@ -91,39 +101,22 @@ type router struct {
 	// hits has the occurrences of each term, by the term's index.
 	hits   [][]hit
 	picked map[*candidate]*Pick
-	// unwanted has the members that a clause does without.
-	unwanted []int
 }
 
-// routePositive handles any other clause than a negative one. "Drop the car" still picks the member that it does
-// without, since in a first request it can only be a task.
-func (r *router) routePositive(c *clause) {
-	matches := r.choose(*c)
-	r.addPicks(c, matches)
-	if !c.isDismissal {
-		return
-	}
-
-	// A member that has the verb on its card is being asked to do that, as in "cancel my order".
-	isTask := slices.ContainsFunc(c.terms, func(i int) bool { return dismissals[r.terms[i].word] && len(r.hits[i]) > 0 })
-	if !isTask {
-		r.unwanted = append(r.unwanted, r.dismissedBy(c, matches)...)
-	}
+func newRouter(text string, cards []*card.Card) *router {
+	parsed := parseRequest(text)
+	return &router{request: parsed, hits: parsed.findHits(cards), picked: map[*candidate]*Pick{}}
 }
 
 // routeNegative handles a clause such as "without a hotel". If the clause turns out to exclude nothing, as in
 // "no delivery", it describes the problem and picks like any other.
 func (r *router) routeNegative(c *clause) {
 	matches := r.choose(*c)
-	dismissed := r.dismissedBy(c, matches)
-	r.unwanted = append(r.unwanted, dismissed...)
-
 	droppedAny := r.dropTopicPicks(matches)
 	excludes := c.isProhibition || (exclusions[c.firstWord] && len(r.picked) > 0)
 	if !droppedAny && !excludes {
 		r.addPicks(c, matches)
 	}
-	c.isTaken = c.isTaken || len(dismissed) > 0
 }
 
 func (r *router) addPicks(c *clause, matches []*match) {
@@ -137,6 +130,7 @@ func (r *router) addPicks(c *clause, matches []*match) {
 		}
 
 		pick.fields |= m.fields
+		pick.isAskedFor = pick.isAskedFor || !c.isNegative()
 		if len(matches) == 1 || m.named != 0 {
 			pick.byTopic = false
 		}
