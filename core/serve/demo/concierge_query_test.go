@@ -46,7 +46,7 @@ func TestWhatConciergeDoesNotGuess(t *testing.T) {
 		"A hotel in Oslo for 5 people":                "“5 people”",
 		"A hotel in Oslo under $100":                  "“under $ 100”",
 		"A hotel without a pool":                      "“without”",
-		"Weather in Bielefeld":                           "“bielefeld”",
+		"Weather in Bielefeld":                        "“bielefeld”",
 		"Weather in Paris, Texas":                     "“texas”",
 		"Weather in Oslo yesterday":                   "“yesterday”",
 		"Weather in Oslo and Rome":                    "both Oslo and Rome",

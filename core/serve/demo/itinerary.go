@@ -67,14 +67,14 @@ func (p *planner) plan(t *task) {
 
 // readTurn takes the language of the turn's text, and what it asked for in vain.
 func readTurn(request *itinerary.Request, text string) {
-	basis := request.Parts.Basis()
+	basis := request.Before.Basis()
 	planned := wish.Trip{
 		Language:    request.Language,
 		Destination: place.Resolve(basis.Destination).Place,
 		Start:       basis.Start,
 		End:         basis.End,
 		Travellers:  basis.Travellers,
-		IsStay:      true,
+		IsStay:      basis.End != 0,
 	}
 
 	reading := wish.Begin(trip.Weather, planned, request.Today)

@@ -95,6 +95,10 @@ func (s specialist) serve(t *task, contract *card.Contract, messages []*a2a.Mess
 		t.reject(turn.notUnderstood())
 		return
 	}
+	if s.service != trip.Weather && !reading.IsFollowUp() && reading.IsOnlyAbout(trip.Weather) {
+		t.reject(reading.Language.Say("That is only about the weather.", "Isso é só sobre o tempo."))
+		return
+	}
 
 	question := reading.Question()
 	if question != nil && isLoneForm && question.Mistake != "" {

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -54,17 +55,13 @@ func (t *tripTask) basis() offer.Basis {
 	return basis
 }
 
-// shared adds what the turn said that only other services use, which they may not have been sent.
+// shared adds what is known that only other services use, since they may not have been sent the text that said it.
 func (t *tripTask) shared() offer.Basis {
 	basis := t.basis()
-	if t.Said[wish.Origin] && t.Origin != nil {
+	basis.Travellers = cmp.Or(basis.Travellers, t.Travellers)
+	basis.Budget = t.Total(t.Budget)
+	if t.Origin != nil {
 		basis.Origin = t.Origin.ID()
-	}
-	if t.Said[wish.Travellers] {
-		basis.Travellers = t.Party()
-	}
-	if t.Said[wish.Budget] {
-		basis.Budget = t.Total(t.Budget)
 	}
 	return basis
 }

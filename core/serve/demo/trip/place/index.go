@@ -47,7 +47,9 @@ type index struct {
 	famousNames []string
 }
 
-var theIndex = sync.OnceValue(func() *index {
+var theIndex = sync.OnceValue(newIndex)
+
+func newIndex() *index {
 	x := &index{
 		places:   make(map[string][]*Place, len(cities.Cities)),
 		regions:  map[string]*Place{},
@@ -68,7 +70,7 @@ var theIndex = sync.OnceValue(func() *index {
 	}
 
 	return x
-})
+}
 
 // rows yields the cells of each line that is not a comment.
 func rows(table string) iter.Seq[[6]string] {
@@ -121,14 +123,15 @@ func (x *index) addStates(countries map[string]*Country) {
 
 func (x *index) addTowns(countries map[string]*Country) {
 	for _, town := range cities.Cities {
-		key := Key(town.City)
+		name := strings.ReplaceAll(town.City, "`", "")
+		key := Key(name)
 		country := countries[cmp.Or(trueCountries[town.Country], town.Country)]
 		if key == "" || x.find(key, country) != nil {
 			continue
 		}
 
 		p := &Place{
-			Name:      strings.ReplaceAll(town.City, "`", ""),
+			Name:      name,
 			Country:   country,
 			Latitude:  town.Latitude,
 			Longitude: town.Longitude,

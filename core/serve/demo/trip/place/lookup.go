@@ -68,6 +68,8 @@ func Find(name string) Match {
 		return Match{Place: x.airports[name]}
 	case x.regions[key] != nil:
 		return Match{Place: x.regions[key], IsGuess: true}
+	case x.areas[key] != nil && x.find(key, x.areas[key][0].Country) != nil:
+		return Match{Place: x.find(key, x.areas[key][0].Country)}
 	case x.areas[key] != nil:
 		return townsOf(x.areas[key][0])
 	default:

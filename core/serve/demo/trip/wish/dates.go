@@ -10,7 +10,8 @@ const (
 	returnWords = `back|return|returning|home|check(?:ing)?[ -]?out|drop(?:ping)?[ -]?off|ending|` +
 		`volta|voltar|voltando|voltamos|volto|retorno|retornar|retornando|devolver|devolucao`
 	// smallWords may stand between a verb and its date.
-	smallWords = `(?: (?:on|the|to|in|for|is|date|flight|it|em|no|na|o|a|para|pra|dia|so|only))*`
+	smallWords = `(?: (?:on|the|to|in|for|is|date|flight|it|em|no|na|o|a|para|pra|dia|so|only|following|` +
+		`proxim[oa]))*`
 )
 
 var (

@@ -63,7 +63,7 @@ var changePatterns = []struct {
 const someWords = `(?: (?:it|the|our|my|trip|stay|everything|back|by|for|a|o|viagem|estadia|tudo|em|por|mais))*`
 
 var (
-	length      = phrase(countExpr + `[ -]?(?:whole |full )?` + unitExpr + `|(week)-?long|overnight`)
+	length      = phrase(countExpr + `[ -]?(?:whole |full )?` + unitExpr + `(?: and a half| e meia)?|(week)-?long|overnight`)
 	someWeekend = phrase(`(long )?(?:` + weekendWords + `)( prolongado| longo)?|(feriadao)`)
 )
 
@@ -100,6 +100,9 @@ func (r *Reading) takeDates(t *text) (when timing) {
 			when.length = max(int(later(r.today, count, unit)-r.today), -1)
 			when.lengthSpan = m.span
 			when.isInDays = isInDays
+		}
+		if strings.HasSuffix(m.groups[0], " half") || strings.HasSuffix(m.groups[0], " meia") {
+			when.length += int(later(r.today, 1, unit)-r.today) / 2
 		}
 		if count == 0 {
 			when.length = -1

@@ -17,8 +17,9 @@ const (
 	monthExpr     = `(` + englishMonths + `|fev|abr|mai|ago|set|out|dez)\b\.?`
 	weekdayWords  = `(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:segunda|terca|quarta|quinta|sexta)(?:[- ]feira)?|` +
 		`sabado|domingo`
+	shortWeekdays = `mon|tues?|wed|thu(?:rs?)?|fri|sat|sun|seg|qua|qui|sex|sab|dom`
 	// weekdayPrefix is the weekday that some write before a date.
-	weekdayPrefix = `(?:(?:` + weekdayWords + `|mon|tue|wed|thu|fri|sat|sun),? )?`
+	weekdayPrefix = `(?:(?:` + weekdayWords + `|` + shortWeekdays + `),? )?`
 	dayExpr       = `(?:the |(?:o )?dia |(?:os )?dias )?(\d{1,2}|first|second|third|primeiro)(?:st|nd|rd|th|o)?\b`
 	rangeWord     = `(?: ?- ?| (?:to|until|till|through|thru|and|a|ao|ate|e) )`
 	yearExpr      = `(?:,? (?:de |of )?((?:19|20)\d\d|next year|(?:do )?ano que vem)\b)?`
@@ -44,10 +45,12 @@ var (
 
 	distantDay = phrase(`(?:in|daqui a|daqui|dentro de|em) ` + countExpr + ` ` + unitExpr + `(?:'? time)?|` +
 		countExpr + ` ` + unitExpr + ` from (?:now|today)`)
-	weekday = phrase(`(?:(next|this|coming|proxim[oa]|n?es[st][ea]) )?(` + weekdayWords + `)( que vem)?` +
-		`( (?:of )?next week| da (?:proxima semana|semana que vem))?`)
-	season = phrase(`spring|summer|autumn|(?:the|this|next) fall|winter|primavera|verao|outono|inverno`)
-	bygone = phrase(`yesterday|last (?:week|month|year|weekend|` + weekdayWords + `)|\w+ \w+ ago|(?:ante)?ontem|` +
+	weekday = phrase(`(?:(next|this|coming|proxim[oa]|n?es[st][ea]) )?(` + weekdayWords + `|` + shortWeekdays + `)` +
+		`( que vem)?`)
+	// beforeShortWeekday tells "on Sun" from "some sun".
+	beforeShortWeekday = newPattern(`(?:-|\b(?:on|to|until|till|back|from|next|this|a|de|ate) )$`)
+	season             = phrase(`spring|summer|autumn|(?:the|this|next) fall|winter|primavera|verao|outono|inverno`)
+	bygone             = phrase(`yesterday|last (?:week|month|year|weekend|` + weekdayWords + `)|\w+ \w+ ago|(?:ante)?ontem|` +
 		`(?:semana|mes|ano) passad[oa]`)
 )
 
@@ -103,7 +106,22 @@ func (r *Reading) takeMoments(t *text) []moment {
 	}
 
 	slices.SortFunc(moments, func(a, b moment) int { return a.start - b.start })
-	return withMonthsShared(moments)
+	return r.withWeeksShared(withMonthsShared(moments))
+}
+
+// withWeeksShared puts the first weekday in a week that stands apart, as in "Tuesday to Thursday next week".
+func (r *Reading) withWeeksShared(moments []moment) []moment {
+	week := slices.IndexFunc(moments, func(m moment) bool { return (m.isLoose && m.last-m.first > 1) || m.week > 0 })
+	day := slices.IndexFunc(moments, func(m moment) bool { return m.kind == weekdayMoment })
+	if week < 0 || day < 0 {
+		return moments
+	}
+
+	first, _ := moments[week].resolve(r.calendarFrom(0))
+	moments[day].kind = fixedMoment
+	moments[day].first = first.Next(moments[day].weekday)
+
+	return slices.Delete(moments, week, week+1)
 }
 
 // withMonthsShared gives a month that stands apart to the days that have none, as in "in May, from the 3rd".
@@ -223,14 +241,19 @@ func (r *Reading) takeRelativeDays(t *text) (moments []moment) {
 		moments = append(moments, moment{span: m.span, kind: fixedMoment, first: first})
 	}
 
-	for _, m := range t.takeAll(weekday) {
-		found := moment{span: m.span, kind: weekdayMoment, weekday: time.Weekday(indexOfName(weekdayNames, m.groups[2][:3]))}
-		found.isFromToday = m.groups[1]+m.groups[3] != ""
-		if m.groups[4] != "" {
-			found.kind = fixedMoment
-			found.first = (r.today + 1).Next(time.Monday).Next(found.weekday)
+	for _, m := range t.find(weekday) {
+		name := m.groups[2]
+		if m.groups[0] == "sun" && !t.follows(m.span, beforeShortWeekday) {
+			continue
 		}
-		moments = append(moments, found)
+
+		t.take(m.span)
+		moments = append(moments, moment{
+			span:        m.span,
+			kind:        weekdayMoment,
+			weekday:     time.Weekday(indexOfName(weekdayNames, name[:3])),
+			isFromToday: m.groups[1]+m.groups[3] != "",
+		})
 	}
 
 	for _, named := range namedDays {

@@ -77,6 +77,16 @@ func (r *Reading) readMoney(t *text) {
 			continue
 		}
 
+		// "$500 more" is no budget of $500.
+		if t.follows(m.span, beforeDifference) || t.precedes(m.span, afterDifference) {
+			if t.has(budgetWord) {
+				t.take(m.span)
+				r.doubt(Question{Topic: Budget, Text: r.Language.Say("What is the new budget, in all?",
+					"Qual é o novo orçamento, ao todo?")})
+			}
+			continue
+		}
+
 		t.take(m.span)
 		r.setAmount(t, m, unit, Amount{
 			Dollars:     value,
@@ -93,6 +103,8 @@ func (r *Reading) readMoney(t *text) {
 }
 
 var (
+	beforeDifference    = ending(`by|another|extra|add|save|mais|economizar|aument\w+ [a-z ]*em`)
+	afterDifference     = opening(`more|less|extra|cheaper|off|a mais|a menos|mais barato`)
 	dateTail            = opening(`[-/]\d+|days|nights|people|km|dias|noites|pessoas`)
 	beforeNightlyAmount = ending(`diarias?(?: \w+){0,3}`)
 )

@@ -3,13 +3,14 @@ package wish
 import "strings"
 
 const (
-	peopleWords = `people|persons?|adults?|travell?ers?|passengers?|guests?|pax|of us|pessoas?|adult[oa]s?|` +
+	peopleWords = `people|persons?|adults?|travell?ers?|passengers?|guests?|pax|of us|guys|lads|` +
+		`ladies|women|men|folks|pessoas?|adult[oa]s?|` +
 		`viajantes?|passageir[oa]s?|hospedes?`
 	childWords = `kids?|child|children|sons?|daughters?|teens?|teenagers?|toddlers?|bab(?:y|ies)|infants?|boys?|girls?|` +
 		`criancas?|filh[oa]s?|bebes?|adolescentes?`
 	friendWords = `friends?|colleagues?|co-?workers?|mates?|buddies|students?|others|amig[oa]s?|colegas?|alun[oa]s?`
 	familyWords = `wife|husband|partner|spouse|girlfriend|boyfriend|fiancee?|mother|father|mum|mom|dad|sisters?|` +
-		`brothers?|boss|cousins?|grandm\w+|grandfather|grandpa|(?:grand)?parents|in-laws|(?:mother|father)-in-law|` +
+		`brothers?|boss|cousins?|grandm\w+|grandfather|grandpa|(?:grand)?parents|in-laws|` +
 		`espos[ao]|mulher|marido|namorad[oa]|noiv[oa]|companheir[oa]|mae|pais?|irma[os]*|chefe|sogr[oa]s?|avos?|prim[oa]s?`
 	ownerExpr = `(?:(my|our|her|his|the|meus?|minhas?|noss[oa]s?|[oa]s) )?`
 )
@@ -23,16 +24,19 @@ var (
 		`)|(mais|menos) ` + countExpr + ` (?:` + peopleWords + `|` + friendWords + `|` + childWords + `)`)
 	someMorePeople = phrase(`(?:more|fewer|less) (?:people|of us|travell?ers)|(?:mais|menos) (?:gente|pessoas)`)
 	member         = phrase(ownerExpr + `(?:` + countExpr + ` ?)?(?:(?:little|young|small|best) )?` +
-		`(?:(` + peopleWords + `)|(` + childWords + `|` + friendWords + `|` + familyWords + `))`)
+		`(?:(` + peopleWords + `)|(` + childWords + `|` + friendWords + `|` + familyWords + `))(?:-in-law)?`)
 	couples = phrase(`(?:` + numberExpr + ` )?(?:couples?|casal|casais)|honeymoon|lua de mel|both of us|nos dois`)
 	alone   = phrase(`solo|alone|(?:just|only) me|by myself|on my own|sozinh[oa]|so eu|so (?:para|pra) mim`)
 	family  = phrase(`family|familia|group|grupo`)
 
 	speaker = phrase(`me and|and me|and i|myself|me,|i and|me plus|eu e|e eu|eu,|mim e|comigo`)
 	// afterWith tells "with two friends", which adds the speaker, from "for two friends".
-	afterWith = ending(`with|com|com [oa]|taking|bringing|levando|plus`)
-	we        = phrase(`we|we're|we'd|our|for us|queremos|gostariamos|precisamos|estamos|nossa|nosso|a gente`)
-	joining   = phrase(`add|adding|too|also|as well|join\w*|coming|bring\w*|another|include|plus|tambem|junto|` +
+	afterWith = ending(`with|w/|com|com [oa]|com mais|taking|bringing|levando|plus`)
+	// beforeHost shows that somebody is not coming along, and beforeOthers that the speaker is not.
+	beforeHost   = ending(`visit|visiting|see|meet|meeting|stay with|visitar|ver|encontrar|casa d[aeo]s?`)
+	beforeOthers = ending(`for|send|para|pra|pros`)
+	we           = phrase(`we|we're|we'd|our|for us|queremos|gostariamos|precisamos|estamos|nossa|nosso|a gente`)
+	joining      = phrase(`add|adding|too|also|as well|join\w*|coming|bring\w*|another|include|plus|tambem|junto|` +
 		`adicion\w+|inclu\w+|acrescent\w+|a mais|lev\w+|vem|outr[oa]`)
 	leavingParty = phrase(`can'?t|cannot|won'?t|isn'?t|not coming|dropped|without|remove|less|fewer|cancell?ed|` +
 		`nao (?:vai|vem|pode|vao)|desisti\w+|sem|a menos|tir[ae]`)
@@ -40,6 +44,8 @@ var (
 
 	partyNumber = phrase(`(?:for|para|pra|somos|seremos|vamos em|estamos em|we are|we're|we'll be|we will be|` +
 		`there are|make it|make that)(?: now| agora)? ` + numberExpr)
+	// countOnly is "two more", where the words around it are about people.
+	countOnly = phrase(numberExpr + ` more (?:are|is|will be) (?:coming|joining)|(?:vao|vem|vai) mais ` + numberExpr)
 	// afterNotParty shows that a number counts something else.
 	afterNotParty = opening(`[a-z]{4,}|more|day`)
 	afterParty    = opening(`from|next|this|with|instead|please|leaving|flying|going|then|after|under|total|starting|` +
@@ -109,6 +115,9 @@ func takeParty(t *text) (p party) {
 	couple := p.counted
 	for _, m := range t.takeAll(member) {
 		owner, count, noun := m.groups[1], numberOf(m.groups[2]), m.groups[4]
+		if t.follows(m.span, beforeHost) {
+			continue
+		}
 		if noun == "" {
 			p.counted += count - couple*min(count, 1)
 			couple *= 1 - min(count, 1)
@@ -123,7 +132,8 @@ func takeParty(t *text) (p party) {
 
 		p.companions += count
 		p.isUncounted = p.isUncounted || count == 0
-		p.hasSpeaker = p.hasSpeaker || strings.HasPrefix(owner, "m") || t.follows(m.span, afterWith)
+		isMine := strings.HasPrefix(owner, "m") && (!t.follows(m.span, beforeOthers) || p.companions > count)
+		p.hasSpeaker = p.hasSpeaker || isMine || t.follows(m.span, afterWith)
 		p.hasPartner = p.hasPartner || partner().MatchString(noun)
 		p.isOurs = p.isOurs || owner == "our" || strings.HasPrefix(owner, "noss")
 		p.last = m.span
@@ -186,6 +196,10 @@ func (r *Reading) readPartyNumber(t *text) {
 
 		t.take(m.span)
 		r.setTravellers(max(numberOf(m.groups[1]), r.namedBeside(t)), "")
+	}
+
+	for _, m := range t.takeAll(countOnly) {
+		r.setTravellers(r.Party()+numberOf(m.groups[1]+m.groups[2]), "")
 	}
 
 	if r.isAnswering(Travellers) {

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"slices"
 
+	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/place"
 )
 
 var (
-	beforeOrigin = ending(`(?:from|out of|leaving|leave|departing|depart|ex|de|do|da|dos|desde|` +
+	beforeOrigin = ending(`(?:from|out of|leaving|leave|departing|depart|ex|de|da|desde|` +
 		`(?:live|living|based|am|i'm|we're|are|starting|start) in|(?:moro|moramos|estou|estamos|vivo) (?:em|no|na)|` +
-		`(?:origin|origem|departure|partida|saida)(?: city)?(?: is| to| e| para| em)?|` +
-		`(?:back|return|returning|home) to|(?:voltando|volta|voltar) (?:para|pra|a))(?: the| o)?`)
+		`(?:origin|origem|departure|partida|saida)(?: city)?(?: is| to| e| para| em)?)(?: the| o)?`)
+	// beforePortugueseOrigin is a verb in English.
+	beforePortugueseOrigin = ending(`dos?`)
+	beforeHome             = ending(`(?:back|return|returning|home) to|(?:voltando|volta|voltar) (?:para|pra|a)`)
 	// beforeTopic has the phrases in which "de" means "of" rather than "from".
 	beforeTopic = ending(`(?:tempo|clima|previsao|centro|cidade|hotel|hoteis|perto|aeroporto|roteiro|praias?|` +
 		`ilha|destino) d[aeo]`)
@@ -36,6 +39,9 @@ func (r *Reading) setPlaces(t *text, mentions []mention) {
 		case t.follows(m.span, beforeRefused) || t.follows(m.span, beforeReplaced):
 		case t.follows(m.span, beforeStopover):
 			r.extras = append(r.extras, r.Language.Say("a stop in ", "uma parada em ")+t.quote(m.span))
+		case t.follows(m.span, beforeHome) && (len(mentions) > 1 || (r.Destination != nil && m.Place == r.Route().From)):
+			byTopic[Origin] = append(byTopic[Origin], m)
+		case m.IsArea && r.isFollowUp && r.isInArea(t.asTyped(m.span)):
 		default:
 			topic := r.roleOf(t, m, mentions[i+1:])
 			byTopic[topic] = append(byTopic[topic], m)
@@ -60,6 +66,11 @@ func (r *Reading) setPlaces(t *text, mentions []mention) {
 	}
 }
 
+// isInArea reports whether the destination is in a country that the text names.
+func (r *Reading) isInArea(name string) bool {
+	return r.Destination != nil && place.FindIn(r.Destination.Name, place.Areas(name)).Place == r.Destination
+}
+
 var beforeChange = ending(`mud\w+|troc\w+`)
 
 func (r *Reading) roleOf(t *text, m mention, later []mention) Topic {
@@ -69,6 +80,8 @@ func (r *Reading) roleOf(t *text, m mention, later []mention) Topic {
 	switch {
 	case t.follows(m.span, beforeTopic):
 		return Destination
+	case r.Language == trip.Portuguese && t.follows(m.span, beforePortugueseOrigin):
+		return Origin
 	case t.follows(m.span, beforeOrigin), startsRoute && !isReplaced:
 		return Origin
 	case r.isAnswering(Origin) && !t.follows(m.span, beforePlace):

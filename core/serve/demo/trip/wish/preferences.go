@@ -46,7 +46,7 @@ func amenity(name, words string) preference {
 var preferences = []preference{
 	carClass("economy", `(?:economy|small|smaller) cars?|carro (?:economico|pequeno|popular|menor)`),
 	carClass("compact", `compact|compacto|sedan`),
-	carClass("suv", `suvs?|4x4|jeep`),
+	carClass("suv", `suvs?|4x4|jeep|(?:big|large|roomy) car|carro grande`),
 	carClass("van", `(?:mini)?vans?|minibus`),
 	cabin("premium", `premium(?: economy)?|economica premium`),
 	cabin("business", `(?:business|first)[ -]class|(?:fly|flying|in|to) business|(?:classe )?executiva|primeira classe`),
@@ -59,7 +59,8 @@ var preferences = []preference{
 	},
 	{
 		service: trip.Flights,
-		pattern: phrase(`direct|non-? ?stop|(?:no|without|avoid|hate) (?:stops?|layovers?|stopovers?|connections?)|` +
+		pattern: phrase(`direct|non-? ?stop|(?:no|without|avoid|hate|(?:don'?t|not) want)(?: any| a)? ` +
+			`(?:stops?|layovers?|stopovers?|connections?)|nao quero escalas?|` +
 			`diretos?|sem (?:escalas?|conexao|conexoes|paradas?)`),
 		set: func(p *Preferences, _ match) { p.Nonstop = true },
 	},
@@ -104,20 +105,12 @@ var preferences = []preference{
 // RoomEach is the RoomCount of a party in which nobody shares.
 const RoomEach = -1
 
-var (
-	// inquiry asks what the hotel has, which is not a wish for it.
-	inquiry   = newPattern(`^(?:does|is (?:breakfast|the|it|wi)|has|o hotel tem|ele tem)\b`)
-	timeOfDay = phrase(`(\d\d?)(?::(\d\d))? ?([ap])m|(\d\d?)(?::|h)(\d\d)|(\d\d?) ?h|(noon|meio-dia)`)
-)
+var timeOfDay = phrase(`(\d\d?)(?::(\d\d))? ?([ap])m|(\d\d?)(?::|h)(\d\d)|(\d\d?) ?h|(noon|meio-dia)`)
 
 func (r *Reading) readPreferences(t *text) {
 	for _, p := range preferences {
 		for _, m := range t.takeAll(p.pattern) {
 			r.isUnderstood = true
-			if p.service == trip.Hotel && r.isFollowUp && t.has(inquiry) {
-				continue
-			}
-
 			p.set(&r.Preferences, m)
 			if p.isChoice {
 				r.Insist(p.service)

@@ -107,6 +107,11 @@ func (r *Reading) readText(t *text) {
 
 	r.noteServices(t)
 	r.readExtras(t)
+	if r.isInquiry(t) && !r.IsOnlyAbout(trip.Weather) {
+		r.readInquiry(t, mentions)
+		return
+	}
+
 	r.readMoney(t)
 	r.readPreferences(t)
 	r.readPartyWords(t)

@@ -37,9 +37,6 @@ var (
 	kept = phrase(`(?:keep|same|manter|mantenha|mantem|mesmo) (?:the |o |os )?(?:same )?(` + pricedWords + `)`)
 
 	priceQuestion = phrase(`how much|total|costs?|price|quanto|custa|custo|preco|valor`)
-	planQuestion  = phrase(`(?:what time|when|where|how long|which|que horas|quando|onde|qual)\b.*` +
-		`\b(?:land|arrive|leave|stay|staying|get|back|cheg\w+|sai\w*|fica\w*|volt\w+)|summary|recap|calendar|resumo|` +
-		`calendario|the plan|o plano|itinerary|roteiro`)
 )
 
 // priceWords has the longer phrases first.
@@ -49,10 +46,10 @@ var priceWords = []struct {
 }{
 	{phrase(`as cheap as possible|cheapest|lowest price|[oa]s? mais barat[oa]s?|mais barat[oa] possivel|menor preco`),
 		-farthest},
-	{phrase(`cheaper|(?:less|too|so|bit|very) (?:expensive|pricey|dear)|too much|more affordable|lower|save|cut costs?|` +
-		`reduce|downgrade|spend less|(?:cost|price|total) down|over (?:my |our |the )?budget|` +
+	{phrase(`cheaper|(?:less|too|so|bit|very) (?:expensive|pricey|dear)|too much|more affordable|save|` +
+		`(?:lower|reduce|cut) (?:the )?(?:costs?|prices?|total)|downgrade|spend less|(?:cost|price|total) down|over (?:my |our |the )?budget|` +
 		`mais (?:barat[oa]s?|em conta|economic[oa]|simples)|car[oa]s?(?: demais)?|economizar|baratear|gastar menos|` +
-		`(?:baix|reduz|diminu)\w+`), -1},
+		`(?:baix|reduz|diminu|cort)\w+ (?:os? )?(?:precos?|custos?|valor|total|gastos)`), -1},
 	{phrase(`cheap|cheaply|(?:on a|low|tight|small)[ -]budget|shoestring|low[ -]cost|affordable|inexpensive|hostels?|` +
 		`backpack\w*|barat[oa]s?|baratinh[oa]|gastando pouco|mochilao|em conta`), -farthest},
 	{phrase(`luxury|luxurious|splurge|the best|top[ -]end|luxo|luxuos[oa]|o melhor`), farthest},
@@ -62,7 +59,11 @@ var priceWords = []struct {
 
 var (
 	budgetAdjective = phrase(`budget (?:trip|hotels?|flights?|car|weekend|holiday)`)
-	dearer          = phrase(`mais car[oa]s?`)
+	beforeNegated   = ending(`(?:not|nothing|no|anything|nada|nao|sem)(?: too| so| very| de| muito| tao| precisa ser)?`)
+	// These show that "better" is said of an idea, as in "April would be better".
+	beforeOpinion = ending(`be|is|'s|'d|had|works?|sounds?|seria|pensando|acho`)
+	afterOpinion  = opening(`ir|ficar|sair|voltar|nao|mudar|trocar|em|yet|idea|go|stay|make it`)
+	dearer        = phrase(`mais car[oa]s?`)
 	// alsoService is a clause that only adds a service to the one before, as in "cheaper flights and hotel".
 	alsoService = opening(`(?:,|and|e) (?:the |a |o )?(` + pricedWords + `) ?(?:$|[,.!]|too|and|e |tambem)`)
 )
@@ -133,7 +134,13 @@ func (r *Reading) readPrices(t *text) {
 	}
 	for _, words := range priceWords {
 		for _, m := range t.takeAll(words.pattern) {
-			note(m, words.steps)
+			switch {
+			case words.steps > 0 && t.follows(m.span, beforeNegated):
+				note(m, -1)
+			case words.steps > 0 && t.follows(m.span, beforeOpinion), words.steps > 0 && t.precedes(m.span, afterOpinion):
+			default:
+				note(m, words.steps)
+			}
 		}
 	}
 
@@ -189,5 +196,5 @@ func (r *Reading) readServices(t *text) {
 	// "Lisbon without a car" is a whole trip.
 	r.isWholeTrip = r.isWholeTrip || (!r.isFollowUp && slices.Contains(isDropped[:], true))
 	r.AsksPrice = t.takes(priceQuestion) && !r.Said[Budget] && r.Steps == [trip.ServiceCount]int{}
-	r.isUnderstood = r.isUnderstood || r.AsksPrice || t.has(planQuestion)
+	r.isUnderstood = r.isUnderstood || r.AsksPrice || t.has(recap)
 }

@@ -80,7 +80,10 @@ var extra = phrase(`restaurants?|dinners?|lunch|(?:places?|where|somewhere) to e
 	`onibus|cruzeiro|traslado|museus?|passeios?|guia|ingressos?|o que fazer|atracoes|teatro|apartamento|vacinas?|` +
 	`bagage[mn]s?|malas?|cachorro|gato|cadeira de rodas|bicicletas?|voo (?:de manha|a noite|mais cedo|mais tarde)`)
 
-var beforeMeal = newPattern(`pequeno[ -]$`)
+var (
+	beforeMeal   = newPattern(`pequeno[ -]$`)
+	countedThing = newPattern(`^` + numberExpr + ` [a-z]+s\b`)
+)
 
 func (r *Reading) readExtras(t *text) {
 	for _, m := range t.find(extra) {
@@ -108,6 +111,12 @@ func (r *Reading) readUnread(t *text) {
 	}
 
 	for _, run := range runs {
+		// A number of something unknown may well be the party, on which every price depends.
+		if countedThing().MatchString(t.folded[run.start:run.end]) && !r.Said[Travellers] && r.Travellers == 0 {
+			r.askHowMany(r.Language.Sayf("I did not understand %s. ", "Não entendi %s. ", t.quote(run)))
+			continue
+		}
+
 		r.unread = appendLeftover(r.unread, t.quote(run))
 	}
 }

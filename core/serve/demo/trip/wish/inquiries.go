@@ -1,0 +1,35 @@
+package wish
+
+var (
+	// inquiry opens a question about the plan, and proposal one that suggests a change to it.
+	inquiry = newPattern(`^(?:(?:and|so|ok|e|mas),? )?(?:what|which|when|where|who|why|how|is|are|does|do (?:we|i|they)|` +
+		`will|has|qual|quais|quando|onde|quem|por que|a? ?que horas|o que|como|o hotel|o voo|o carro)\b`)
+	proposal = phrase(`about|if|would|possible|instead|much|cheap\w*|better|there|ok|okay|fine|expensive|too|tal|se|` +
+		`possivel|seria|fica|ficaria|barat\w+|melhor|car[oa]|pode|poderia|mais|menos|para \d+|for \d+`)
+	statement = newPattern(`^(?:\w+,? )?o (?:hotel|voo|carro)[^?]*$`)
+
+	planQuestion = phrase(`land|arrive|leave|stay|staying|back|far|long|included|breakfast|cheg\w+|sai\w*|volt\w+|` +
+		`distancia|inclu\w+|cafe`)
+	recap = phrase(`summary|recap|calendar|resumo|calendario|the plan|o plano|itinerary|roteiro`)
+)
+
+// isInquiry tells "what do we do on Friday?" from "what about Friday?".
+func (r *Reading) isInquiry(t *text) bool {
+	return r.isFollowUp && r.open == nil && t.has(inquiry) && !t.has(proposal) && !t.has(statement)
+}
+
+// readInquiry changes nothing. A question about the plan is answered by saying the plan again.
+func (r *Reading) readInquiry(t *text, long []mention) {
+	r.takeDates(t)
+	r.takeShortNames(t, long)
+	for _, p := range preferences {
+		r.isUnderstood = t.takes(p.pattern) || r.isUnderstood
+	}
+	for _, words := range serviceWords {
+		r.isUnderstood = t.takes(words) || r.isUnderstood
+	}
+
+	r.AsksPrice = t.takes(priceQuestion)
+	r.isUnderstood = t.takes(planQuestion) || r.isUnderstood || r.AsksPrice || t.has(recap)
+	r.readUnread(t)
+}
