@@ -182,7 +182,6 @@ func TestScreenshots(t *testing.T) {
 
 	s.pickInPalette("plan a trip with")
 	s.waitForTitle("Trip planning · completed")
-	s.save(filepath.Join(folder, "team.png"))
 	s.press("ctrl+j", "ctrl+f")
 	s.typeText("seattle\n")
 	s.save(filepath.Join(folder, "history.png"))

@@ -59,6 +59,7 @@ func (s Speed) Agents() []host.Agent {
 		s.newBillingAgent(),
 		s.newFaultyAgent(),
 		s.newConcierge(),
+		s.newGuesthouses(),
 		s.newAgent("itinerary", nil,
 			skill{id: "make-itinerary", work: new(planner).plan},
 		),

@@ -71,25 +71,30 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 	d := open(t, "")
 	d.Clicks("Plan a trip to Seattle")
 	d.titled("Trip planning · completed")
-	d.Sees("3 of 3 done", "Seattle from", "São Paulo to Seattle", "nights in Seattle", "Slowest path: ", "matched: trip")
+	d.Sees("4 of 4 done", "Seattle, ", "Check in at", "Slowest path: ", "matched: trip", "from 3 results")
+	d.DoesNotSee("BEGIN:VCALENDAR")
+	d.Clicks("trip.ics")
+	d.Sees("text/calendar")
+	d.Clicks("trip.ics")
 	d.Clicks("Export…")
-	if text := d.saves(); strings.Count(text, "\nSource: ") != 3 || !strings.Contains(text, "| flight |") {
+	if text := d.saves(); strings.Count(text, "\nSource: ") != 4 || !strings.Contains(text, "Check in at") {
 		t.Errorf("the export is\n%s", text)
 	}
 
 	d.restart("")
 	d.usesPalette("Trip planning · Plan")
-	d.Clicks("Play back")
-	d.Sees("0 of 3 done")
+	d.usesPalette("Play back this turn")
+	d.Sees("0 of 4 done")
 	d.Clicks("10×")
-	d.Sees("Play again", "3 of 3 done", "nights in Seattle")
+	d.Sees("Play again", "4 of 4 done", "Check in at")
 	d.Clicks("Leave")
 
 	d.Clicks("Specialists")
-	d.Clicks("+ Car rental")
+	d.Clicks("+ Concierge")
 	d.Window.Canvas().Overlays().Remove(d.Window.Canvas().Overlays().Top())
+	d.Types("Add a car")
 	d.Clicks("Review plan")
-	d.Sees("4 specialists", "4 steps planned")
+	d.Sees("6 specialists", "5 steps planned", "joined")
 }
 
 func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
