@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-var tripTurns = []string{"Lisbon for two from São Paulo, 10 to 13 March", "Add a car", "Make it cheaper"}
+var tripTurns = []string{"Lisbon for two from Sao Paulo, 10 to 13 March", "Add a car", "Make it cheaper"}
 
 // openTripTeam starts the demo, and leaves the cursor in the trip team's box.
 func (s *screen) openTripTeam() {
@@ -24,10 +24,7 @@ func (s *screen) asksTrip(text, state string) {
 	s.Helper()
 	s.xdotool("type", "--delay", "50", "--", text+"\r")
 
-	// The title may still be the last turn's.
-	waitFor(s, "the turn to start", 20*time.Millisecond, func() bool {
-		return strings.HasPrefix(s.title(), "Trip planning · working")
-	})
+	s.waitUntilStill() // Until the window has taken the text, its title is the last turn's.
 	s.waitForTitle("Trip planning · " + state)
 }
 
@@ -75,6 +72,7 @@ func TestScreenshotsOfTheTrip(t *testing.T) {
 	for _, text := range tripTurns {
 		s.asksTrip(text, "completed")
 	}
+	s.xdotool("mousemove", "400", "400", "click", "--repeat", "8", "4") // This scrolls up to the first turn.
 	s.save(filepath.Join(folder, "team.png"))
 
 	s.press("ctrl+d", "BackSpace", "F5")
@@ -85,10 +83,8 @@ func TestScreenshotsOfTheTrip(t *testing.T) {
 		}
 	})
 
-	s.press("ctrl+d")
-	s.asksTrip(tripTurns[0], "completed")
 	s.pickInPalette("stop hotels")
-	s.asksTrip("Make it cheaper", "partial")
-	s.xdotool("mousemove", "1090", "320", "click", "1") // This is the node of Hotels.
+	s.asksTrip("Make it for three people", "partial")
+	s.xdotool("mousemove", "1090", "325", "click", "1") // This is the node of Hotels.
 	s.save(filepath.Join(folder, "present.png"))
 }

@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 )
 
@@ -93,7 +94,7 @@ func TestASpecialistIsStoppedRetriedAndSwapped(t *testing.T) {
 	d.Clicks("Guesthouses")
 	d.WaitFor("the other agent to be asked", func() bool { return d.attemptsAt("Guesthouses") == 1 })
 	d.turnEnds(2, "completed")
-	d.Sees("is now Guesthouses", "Guesthouse")
+	d.Sees("is now Guesthouses", "Check in at Guesthouse")
 
 	d.Clicks("Slow down")
 	d.usesPalette("Stop Flights")
@@ -107,7 +108,9 @@ func TestASpecialistIsStoppedRetriedAndSwapped(t *testing.T) {
 	}
 }
 
-// attemptsAt counts an agent's runs.
-func (d *desk) attemptsAt(agent string) int {
-	return len(d.bench.Runs.IDs(func(s *run.Summary) bool { return s.Agent == agent }))
+// attemptsAt counts a saved agent's runs.
+func (d *desk) attemptsAt(name string) int {
+	agent, isListed := d.bench.Agents.Find(func(a agents.Agent) bool { return a.Name() == name })
+
+	return len(d.bench.Runs.IDs(func(s *run.Summary) bool { return isListed && s.AgentID == agent.ID }))
 }

@@ -72,14 +72,16 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 	d.Clicks("Plan a trip to Seattle")
 	d.titled("Trip planning · completed")
 	d.Sees("4 of 4 done", "Seattle, ", "Check in at", "Slowest path: ", "matched: trip", "from 3 results")
-	d.DoesNotSee("BEGIN:VCALENDAR")
-	d.Clicks("trip.ics")
-	d.Sees("text/calendar")
-	d.Clicks("trip.ics")
+	d.DoesNotSee("text/calendar")
+	d.scrolls(-1000)
 	d.Clicks("Export…")
 	if text := d.saves(); strings.Count(text, "\nSource: ") != 4 || !strings.Contains(text, "Check in at") {
 		t.Errorf("the export is\n%s", text)
 	}
+
+	d.scrolls(-1000)
+	d.Clicks("trip.ics")
+	d.Sees("text/calendar")
 
 	d.restart("")
 	d.usesPalette("Trip planning · Plan")

@@ -174,6 +174,8 @@ func TestEqualQuestionsAreOneAndTheAnswerGoesToAll(t *testing.T) {
 	d.Sees("Which year?", "Also asked by Paymaster")
 	d.Clicks("Reply")
 	d.turnEnds(1, "completed")
+	d.Sees("Taxman, Paymaster asked")
+	d.seesOnce("Norway")
 
 	for _, agent := range []*agenttest.Agent{tax, payroll} {
 		if messageCount(agent) != 3 || lastSent(agent, "/parts/0/data") != "{}" {

@@ -124,13 +124,13 @@ func (b *builder) sent(turn *timeline.Turn, answered *protocol.Message) kit.View
 			return transcript.Bubble(kit.NewText(b.run.Title(), theme.Body))
 		}
 
-		sent := readSent(message, answered)
-		b.repeatable[turn.Entry] = !sent.answersTools
+		sent := transcript.ReadSent(message, answered)
+		b.repeatable[turn.Entry] = !sent.AnswersTools
 		if answered != nil {
-			return sent.view("")
+			return sent.View("")
 		}
 
-		return sent.view(b.run.Setup.Skill)
+		return sent.View(b.run.Setup.Skill)
 	})
 }
 

@@ -17,6 +17,7 @@ type answerView struct {
 	turn *turnView
 	jobs loop.Queue
 
+	answered  *answeredView
 	notices   *noticesView
 	lead      *kit.Box
 	sections  *kit.Box
@@ -53,6 +54,7 @@ func newAnswerView(turn *turnView) *answerView {
 	page := turn.thread.page
 	a := &answerView{
 		turn:      turn,
+		answered:  &answeredView{Box: kit.Column(theme.Spacing)},
 		notices:   newNoticesView(turn),
 		lead:      kit.Column(theme.Spacing),
 		sections:  kit.Column(12),
@@ -111,12 +113,13 @@ func (a *answerView) show() {
 	view := &a.turn.view
 	isUnfinished := team.IsUnfinished(view.State)
 
+	a.answered.show(view)
 	a.notices.show()
 	a.questions.show()
 	a.showProgress(view)
 
 	if view.FitsNobody { // The answer before it stays in its own place.
-		a.Set(a.notices)
+		a.Set(a.answered, a.notices)
 		return
 	}
 
@@ -125,12 +128,12 @@ func (a *answerView) show() {
 	a.foldButton.SetIcon(kit.DisclosureIcon(a.showsSections))
 	a.actions.SetShown(!isUnfinished)
 	a.replayButton.SetShown(a.turn.replay == nil && !a.turn.thread.page.isPresenting)
-	a.footer.SetShown(lead != nil || !isUnfinished)
+	a.footer.SetShown(!isUnfinished || (lead != nil && (a.showsSections || view.Counts().Done > 0)))
 
 	if lead != nil {
-		a.Set(a.notices, a.lead, a.footer, a.sections, a.questions, a.progressRow)
+		a.Set(a.answered, a.notices, a.lead, a.footer, a.sections, a.questions, a.progressRow)
 	} else {
-		a.Set(a.notices, a.sections, a.footer, a.questions, a.progressRow)
+		a.Set(a.answered, a.notices, a.sections, a.footer, a.questions, a.progressRow)
 	}
 
 	a.build(view, lead)

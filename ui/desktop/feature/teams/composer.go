@@ -28,6 +28,8 @@ type composer struct {
 	reviewButton *kit.Button
 	cancelButton *kit.Button
 	sendButton   *kit.Button
+	// answerButton takes its place while a question's card has the primary button.
+	answerButton *kit.Button
 }
 
 func newComposer(page *Page) *composer {
@@ -40,9 +42,10 @@ func newComposer(page *Page) *composer {
 	c.reviewButton = kit.NewButton(kit.Chip, "Review plan", page.toggleReview)
 	c.cancelButton = kit.NewButton(kit.Secondary, "Cancel", page.Cancel)
 	c.sendButton = kit.NewButton(kit.Primary, "Send", page.Send)
+	c.answerButton = kit.NewButton(kit.Secondary, "Send", page.Send)
 
 	chips := kit.Row(6, c.formButton, c.reviewButton)
-	buttons := kit.Row(6, c.cancelButton, c.sendButton)
+	buttons := kit.Row(6, c.cancelButton, c.sendButton, c.answerButton)
 	oneLine := kit.Row(theme.Spacing, kit.Grow(kit.Column(0, c.input)), chips, buttons).PadEach(7, 9, 7, 2).Card()
 	twoLines := transcript.MessageCard(c.input, kit.Row(theme.Spacing, chips, kit.Spacer(), buttons))
 
@@ -66,6 +69,14 @@ func (c *composer) suggest(earlier, request string) {
 	}
 }
 
+// clear empties the box for a request that is being sent, whose plan must stay as it is.
+func (c *composer) clear() {
+	onChanged := c.input.OnChanged
+	c.input.OnChanged = nil
+	c.input.SetText("")
+	c.input.OnChanged = onChanged
+}
+
 // giveBack puts a text that was not sent before anything that has been typed since.
 func (c *composer) giveBack(text string) {
 	c.input.SetText(strings.TrimSpace(text + "\n" + c.input.Text()))
@@ -82,6 +93,10 @@ func (c *composer) focus() {
 
 func (c *composer) refresh() {
 	page := c.page
+
+	isAsked := page.thread != nil && page.thread.newest.view.Count((*team.Progress).NeedsInput) > 0
+	c.sendButton.SetShown(!isAsked)
+	c.answerButton.SetShown(isAsked)
 
 	c.input.SetPlaceholder(c.placeholder())
 	c.cancelButton.SetShown(page.CanCancel())
@@ -115,15 +130,15 @@ func (c *composer) placeholder() string {
 
 	view := &page.thread.newest.view
 	if questions := view.Questions(); len(questions) > 0 {
-		return answerPlaceholder(questions[0].Steps[0])
+		return answerPlaceholder(questions[0])
 	}
 
 	return "Change the request, or add to it"
 }
 
-func answerPlaceholder(asker *team.Progress) string {
-	switch {
-	case asker.Run == nil:
+func answerPlaceholder(asked team.Question) string {
+	switch asker := asked.Steps[0]; {
+	case asker.Run == nil || len(asked.Steps) > 1:
 		return "Answer the team"
 	case question.FromMessage(asker.Run.Snapshot().Said.Question).IsApproval():
 		return "Answer in words. That does not approve the tool."

@@ -37,7 +37,7 @@ func (g *graph) showPlan(view *team.View, selectedID string) {
 	g.show(view, orchestrator, selectedID, func(step *team.Progress, node *chart.Node) {
 		markMember(node, g.page.memberOf(step))
 
-		if step.Role == team.StoodBy {
+		if step.Role == team.StoodBy && len(step.DependsOn) == 0 {
 			node.Subtitle = "stands by"
 			node.IsDimmed = true
 		}
@@ -106,7 +106,13 @@ func resultColor(from, to *team.Progress) theme.Color {
 }
 
 func orchestratorNode(view *team.View) chart.Node {
-	subtitle := fmt.Sprintf("turn %d · %s", view.Turn, human.Duration(view.Elapsed))
+	// The time leaves out the user's own, as each step's does.
+	path, took := view.SlowestPath()
+	for _, step := range path {
+		took += step.Worked()
+	}
+
+	subtitle := fmt.Sprintf("turn %d · %s", view.Turn, human.Duration(took))
 	badge := kit.StateBadge(view.State)
 
 	switch counts := view.Counts(); {
@@ -128,6 +134,10 @@ func stepNode(view *team.View, index int) chart.Node {
 		Badge:    kit.StateBadge(step.State),
 		Depth:    1,
 		IsBusy:   step.Begun && team.IsUnfinished(step.State),
+	}
+
+	if count := len(step.DependsOn); count > 1 && step.When == "" && !step.Begun && !step.IsKept() {
+		node.Subtitle = "after " + human.Count(count, "step") // Their names would not fit.
 	}
 
 	switch {

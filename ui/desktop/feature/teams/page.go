@@ -119,7 +119,8 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 	return p
 }
 
-// newSplit puts the graph beside the conversation or, in a narrow window, above it.
+// newSplit puts the graph beside the conversation or, in a narrow window, above it. There a selected step takes
+// the conversation's place.
 func (p *Page) newSplit() kit.View {
 	const (
 		minConversationWidth = 340
@@ -128,13 +129,18 @@ func (p *Page) newSplit() kit.View {
 
 	conversation := kit.Column(0, kit.Grow(p.main), p.notice, p.composer)
 	wide := kit.SideBySide("team-graph", conversation, p.side, 0, minConversationWidth, minGraphWidth).WithShare(0.565)
-	narrow := kit.Stacked("team-graph-stacked", p.side, conversation, 0, 100).WithShare(0.34)
+	narrow := kit.Stacked("team-graph-stacked", p.side, conversation, 0, 100).WithShare(0.4)
+	stepOnly := kit.Column(0, kit.Grow(p.side), p.notice, p.composer)
 
 	return kit.Grow(kit.NewAdaptive(func(size fyne.Size) kit.View {
-		if size.Width < minConversationWidth+minGraphWidth {
+		switch {
+		case size.Width >= minConversationWidth+minGraphWidth:
+			return wide
+		case p.thread != nil && !p.isReviewing && p.runPane.stepID != "":
+			return stepOnly
+		default:
 			return narrow
 		}
-		return wide
 	}))
 }
 

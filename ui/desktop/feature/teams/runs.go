@@ -44,8 +44,8 @@ func (p *Page) Send() {
 		}
 	}
 
+	p.composer.clear()
 	p.outbox.add(message{text: text})
-	p.composer.input.SetText("")
 }
 
 // RunExample starts a conversation with the team's own request.
@@ -149,7 +149,7 @@ func (p *Page) toggleReview() {
 
 func (p *Page) onRequestChanged() {
 	switch {
-	case p.outbox.isSending: // The box has been emptied for the request that is leaving.
+	case p.outbox.isSending: // The plan is still that of the request that is leaving.
 	case p.thread == nil:
 		p.planPane.onRequestChanged()
 	case p.isReviewing:

@@ -25,8 +25,8 @@ func Bubble(parts ...kit.View) kit.View {
 	return kit.Row(0, kit.Spacer(), box).PadEach(0, 0, 0, 48)
 }
 
-// Fields shows data compactly: the members of an object one after another, or any other value as it is.
-func Fields(content string) kit.View {
+// fields shows data compactly: the members of an object one after another, or any other value as it is.
+func fields(content string) kit.View {
 	data, _ := jsondoc.Parse(content)
 	if data.Kind() != jsondoc.Object || data.Len() == 0 {
 		return kit.NewText(human.Line(content, answer.MaxSummaryLength), theme.Code)

@@ -1,4 +1,4 @@
-package conversation
+package transcript
 
 import (
 	"cmp"
@@ -10,23 +10,22 @@ import (
 	"a2adesk/core/spec/question"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/transcript"
 )
 
 // maxBubbleParts is how many parts of a message its bubble shows. The timeline has all of them.
 const maxBubbleParts = 20
 
-// sentMessage is what the user sent, as a bubble shows it.
-type sentMessage struct {
+// Sent is what the user sent, as a bubble shows it.
+type Sent struct {
 	parts   []kit.View
 	hasData bool
-	// answersTools is set for a decision or a tool's result, which belongs to one question only.
-	answersTools bool
+	// AnswersTools is set for a decision or a tool's result, which belongs to one question only.
+	AnswersTools bool
 }
 
-// readSent takes the question that the message answers, which may be nil.
-func readSent(message, answered *protocol.Message) sentMessage {
-	var sent sentMessage
+// ReadSent takes the question that the message answers, which may be nil.
+func ReadSent(message, answered *protocol.Message) Sent {
+	var sent Sent
 	pauses := question.FromMessage(answered).Pauses
 
 	for _, part := range message.Parts[:min(len(message.Parts), maxBubbleParts)] {
@@ -34,10 +33,10 @@ func readSent(message, answered *protocol.Message) sentMessage {
 
 		switch {
 		case decision != nil:
-			sent.answersTools = true
+			sent.AnswersTools = true
 			sent.parts = append(sent.parts, decision)
 		case framework.RoleOf(part) == framework.ToolResult:
-			sent.answersTools = true
+			sent.AnswersTools = true
 			sent.parts = append(sent.parts, toolResultView(framework.ReadResult(part)))
 		default:
 			sent.hasData = sent.hasData || part.Kind == protocol.DataPart
@@ -52,13 +51,13 @@ func readSent(message, answered *protocol.Message) sentMessage {
 	return sent
 }
 
-// view names the skill above a form's values.
-func (s sentMessage) view(skill string) kit.View {
+// View names the skill above a form's values.
+func (s Sent) View(skill string) kit.View {
 	if !s.hasData || skill == "" {
-		return transcript.Bubble(s.parts...)
+		return Bubble(s.parts...)
 	}
 
-	return transcript.Bubble(append([]kit.View{kit.NewLabel(skill, theme.Strong)}, s.parts...)...)
+	return Bubble(append([]kit.View{kit.NewLabel(skill, theme.Strong)}, s.parts...)...)
 }
 
 // decisionView returns nil unless the part approves or rejects one of the calls.
@@ -88,22 +87,22 @@ func decisionView(part protocol.Part, pauses []framework.Pause) kit.View {
 func toolResultView(result framework.Result) kit.View {
 	value, _ := jsondoc.Parse(result.Value)
 	if words := value.Get(framework.ResultKey).Str(); words != "" && value.Len() == 1 {
-		return transcript.Text(words)
+		return Text(words)
 	}
 
-	return transcript.Fields(result.Value)
+	return fields(result.Value)
 }
 
 func partView(part protocol.Part) kit.View {
 	switch part.Kind {
 	case protocol.DataPart:
-		return transcript.Fields(part.Content)
+		return fields(part.Content)
 	case protocol.FilePart:
 		name := cmp.Or(part.Filename, "File") + " · " + human.Bytes(int64(len(part.Content)))
 		return kit.Row(0, kit.NewPill(kit.Badge{Icon: kit.IconArtifact, Label: name, Color: theme.Muted}))
 	case protocol.LinkPart:
 		return kit.NewText(human.Line(part.Content, 300), theme.ID)
 	default:
-		return transcript.Text(part.Content)
+		return Text(part.Content)
 	}
 }
