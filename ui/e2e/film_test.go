@@ -30,8 +30,8 @@ type film struct {
 	shown *image.Paletted
 }
 
-// record saves an animation of what happens on the screen during some actions.
-func (s *screen) record(path string, act func()) {
+// saveFilm saves an animation of what happens on the screen during some actions.
+func (s *screen) saveFilm(path string, act func()) {
 	s.Helper()
 
 	f := &film{

@@ -76,7 +76,7 @@ func TestScreenshotsOfTheTrip(t *testing.T) {
 	s.save(filepath.Join(folder, "team.png"))
 
 	s.press("ctrl+d", "BackSpace", "F5")
-	s.record(filepath.Join(folder, "demo.gif"), func() {
+	s.saveFilm(filepath.Join(folder, "demo.gif"), func() {
 		for _, text := range tripTurns {
 			s.asksTrip(text, "completed")
 			time.Sleep(time.Second) // The viewer needs a moment to read.

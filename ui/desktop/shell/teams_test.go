@@ -75,7 +75,7 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 	d.DoesNotSee("text/calendar")
 	d.scrolls(-1000)
 	d.Clicks("Export…")
-	if text := d.saves(); strings.Count(text, "\nSource: ") != 4 || !strings.Contains(text, "Check in at") {
+	if text := d.saves(); strings.Count(text, "\n## ") != 4 || !strings.Contains(text, "Check in at") {
 		t.Errorf("the export is\n%s", text)
 	}
 
@@ -94,6 +94,7 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 	d.Clicks("Specialists")
 	d.Clicks("+ Concierge")
 	d.Window.Canvas().Overlays().Remove(d.Window.Canvas().Overlays().Top())
+	d.Clicks("Change the request")
 	d.Types("Add a car")
 	d.Clicks("Review plan")
 	d.Sees("6 specialists", "5 steps planned", "joined")

@@ -69,14 +69,6 @@ func (c *composer) suggest(earlier, request string) {
 	}
 }
 
-// clear empties the box for a request that is being sent, whose plan must stay as it is.
-func (c *composer) clear() {
-	onChanged := c.input.OnChanged
-	c.input.OnChanged = nil
-	c.input.SetText("")
-	c.input.OnChanged = onChanged
-}
-
 // giveBack puts a text that was not sent before anything that has been typed since.
 func (c *composer) giveBack(text string) {
 	c.input.SetText(strings.TrimSpace(text + "\n" + c.input.Text()))

@@ -152,6 +152,7 @@ func (p *Page) CatchUp() {
 	if p.thread != nil && !p.thread.catchUp() { // It has been deleted.
 		p.setThread(nil)
 		p.composer.suggest("", p.saved.Request)
+		p.planPane.redraft()
 	}
 
 	switch {

@@ -44,7 +44,7 @@ func (p *Page) Send() {
 		}
 	}
 
-	p.composer.clear()
+	p.composer.input.SetText("")
 	p.outbox.add(message{text: text})
 }
 
@@ -149,7 +149,6 @@ func (p *Page) toggleReview() {
 
 func (p *Page) onRequestChanged() {
 	switch {
-	case p.outbox.isSending: // The plan is still that of the request that is leaving.
 	case p.thread == nil:
 		p.planPane.onRequestChanged()
 	case p.isReviewing:
