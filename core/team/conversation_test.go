@@ -2,6 +2,7 @@ package team_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -301,4 +302,17 @@ func TestATeamsOwnStepsAreSentAgainOnlyForANewInput(t *testing.T) {
 
 	c.say("Triage it once more", "completed: triage asked: triage; order no change; person skipped")
 	assertReceived(t, depot, `Send the part | {"part":"cable"}`, `Send the part | {"part":"fuse"}`)
+}
+
+func TestASavedPlanKeepsItsFinalStepOpenToJoiners(t *testing.T) {
+	c := newParty(t)
+	plan := team.DraftPlan(c.team, c.roster, firstRequest, nil)
+	plan.Steps = slices.Delete(plan.Steps, 1, 2)
+	plan.Steps[1].DoWithout("catering")
+	c.team = parse(t, c.team.WithPlan(plan, c.roster).YAML())
+
+	c.assertTotal(c.say(firstRequest, "completed: venue; quote from 1 result"), 200)
+	c.assertTotal(c.say("A band", "completed: venue kept from turn 1; music joined; quote from 2 results"), 700)
+	c.assertTotal(c.say("No music", "completed: venue kept from turn 1; music left; quote from 1 result"), 200)
+	c.assertTotal(c.say("Jazz", "completed: venue kept from turn 1; music joined; quote from 2 results"), 700)
 }

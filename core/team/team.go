@@ -3,6 +3,7 @@
 package team
 
 import (
+	"maps"
 	"slices"
 
 	"a2adesk/core/base/yamldoc"
@@ -73,6 +74,17 @@ func (s *Step) Needs() []string {
 
 	slices.Sort(needs)
 	return slices.Compact(needs)
+}
+
+// DoWithout unties the step from another, if that one is optional to it.
+func (s *Step) DoWithout(id string) {
+	if !slices.Contains(s.Optional, id) {
+		return
+	}
+
+	s.Optional = slices.DeleteFunc(slices.Clone(s.Optional), func(other string) bool { return other == id })
+	s.Take = maps.Clone(s.Take)
+	maps.DeleteFunc(s.Take, func(_ string, reference Reference) bool { return reference.StepID() == id })
 }
 
 // title is the name that the step is shown under: its member's, or "You" for a question to the user.

@@ -21,6 +21,7 @@ import (
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/core/workbench/history"
+	"a2adesk/core/workbench/teamfiles"
 )
 
 // peer is one of several workbenches over a data folder. They share nothing but that, as processes do.
@@ -366,6 +367,38 @@ func TestATeamsRunIsCarriedOutByOneProcessAtATime(t *testing.T) {
 		if len(member.Messages()) != 1 || member.CancelCount() > 0 {
 			t.Errorf("%s got %q", member.Name, member.ReceivedTexts())
 		}
+	}
+}
+
+func TestATeamsConversationGoesOnInAnotherProcessButDoesNotFork(t *testing.T) {
+	first, second := &teamtest.Agent{Name: "First"}, &teamtest.Agent{Name: "Second"}
+	teamtest.Start(t, first, second)
+
+	folder := t.TempDir()
+	window := joinAsWindow(t, folder)
+	command := joinAsCommand(t, folder)
+
+	began := command.startTeam("{agent: First}, {agent: Second}", first, second)
+	command.awaitSteps(began, "[completed completed]")
+	window.awaitTeamListed("completed")
+
+	opened, err := window.TeamRuns.Open(began.ID)
+	window.must(err)
+	window.await("the end", func() bool { return opened.View().State == "completed" })
+
+	pair := teamfiles.Saved{Team: team.Team{Members: []team.Member{{Agent: first.URL}, {Agent: second.URL}}}}
+	next, err := window.ContinueTeam(t.Context(), pair, workbench.TeamTurn{
+		Previous: opened, Text: "Again", Chosen: []string{"Second"},
+	})
+	window.must(err)
+	window.awaitSteps(next, "[completed completed]")
+
+	_, err = command.ContinueTeam(t.Context(), pair, workbench.TeamTurn{Previous: began, Text: "Meanwhile"})
+	command.refuses(err, "has gone on since")
+
+	sent := second.Messages()
+	if len(first.Messages()) != 1 || len(sent) != 2 || sent[0].ContextID != sent[1].ContextID {
+		t.Errorf("they got %q and %q", first.ReceivedTexts(), second.ReceivedTexts())
 	}
 }
 

@@ -14,7 +14,9 @@ import (
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
 	"a2adesk/core/testkit/teamtest"
+	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/history"
+	"a2adesk/core/workbench/teamfiles"
 )
 
 // list stores runs that are only summaries, which is all that lists and rules look at.
@@ -122,6 +124,35 @@ func TestATeamsRunIsClearedWholeAndOnlyOnceItHasEnded(t *testing.T) {
 	d.must(errors.Join(halfErr, err))
 	if half != 0 || count != 2 || len(d.TeamRuns.List(math.MaxInt, "")) > 0 {
 		t.Errorf("%d and then %d were deleted", half, count)
+	}
+}
+
+func TestATeamsConversationIsPrunedWholeOrNotAtAll(t *testing.T) {
+	first, second := &teamtest.Agent{Name: "Quick"}, &teamtest.Agent{Name: "Late"}
+	teamtest.Start(t, first, second)
+	d := newDesk(t)
+
+	var turn workbench.TeamTurn
+	pair := teamfiles.Saved{Team: team.Team{Members: []team.Member{{Agent: first.URL}, {Agent: second.URL}}}}
+	for _, turn.Text = range []string{"Ask Quick", "Ask Late"} {
+		r, err := d.ContinueTeam(t.Context(), pair, turn)
+		d.must(err)
+		turn.Previous = r
+
+		teamtest.Eventually(t, "the end", func() bool {
+			status, _ := r.WatchStatus()
+			return status.State == "completed" && len(d.History.Deletable(d.Runs.IDs(nil))) == r.View().Turn
+		})
+	}
+
+	if expired := d.History.Expired(history.Retention{Runs: 1}, time.Now()); len(expired) > 0 {
+		t.Errorf("%v would be pruned, though the last turn keeps it", expired)
+	}
+
+	count, err := d.History.DeleteAllowed(d.Runs.IDs(nil))
+	d.must(err)
+	if turns := d.TeamRuns.List(math.MaxInt, ""); count != 2 || len(turns) > 0 {
+		t.Errorf("%d runs were deleted, which leaves %+v", count, turns)
 	}
 }
 

@@ -314,6 +314,7 @@ func (p *planPane) dropStep(stepID string) {
 	p.editSteps(func(steps []team.Step) []team.Step {
 		for i := range steps {
 			steps[i].After = withoutID(steps[i].After, stepID)
+			steps[i].DoWithout(stepID)
 		}
 		return withoutStep(steps, stepID)
 	})
