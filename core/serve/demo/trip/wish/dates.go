@@ -52,7 +52,13 @@ func (r *Reading) setDates(t *text, when timing) {
 	case len(when.moments) > 0:
 		r.setMoments(t, when)
 	case when.weekendNights > 0:
-		r.moveTo(max(r.today+1, r.Start-2).Next(time.Friday))
+		// With a new city it is a new trip, and otherwise the weekend of this one.
+		earliest := r.today + 1
+		if !r.Said[Destination] {
+			earliest = max(earliest, r.Start-2)
+		}
+
+		r.moveTo(earliest.Next(time.Friday))
 		if when.length == 0 {
 			r.lastFor(when.weekendNights)
 		}

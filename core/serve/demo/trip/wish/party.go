@@ -1,55 +1,8 @@
 package wish
 
-import "strings"
-
-const (
-	peopleWords = `people|persons?|adults?|travell?ers?|passengers?|guests?|pax|of us|guys|lads|` +
-		`ladies|women|men|folks|pessoas?|adult[oa]s?|` +
-		`viajantes?|passageir[oa]s?|hospedes?`
-	childWords = `kids?|child|children|sons?|daughters?|teens?|teenagers?|toddlers?|bab(?:y|ies)|infants?|boys?|girls?|` +
-		`criancas?|filh[oa]s?|bebes?|adolescentes?`
-	friendWords = `friends?|colleagues?|co-?workers?|mates?|buddies|students?|others|amig[oa]s?|colegas?|alun[oa]s?`
-	familyWords = `wife|husband|partner|spouse|girlfriend|boyfriend|fiancee?|mother|father|mum|mom|dad|sisters?|` +
-		`brothers?|boss|cousins?|grandm\w+|grandfather|grandpa|(?:grand)?parents|in-laws|` +
-		`espos[ao]|mulher|marido|namorad[oa]|noiv[oa]|companheir[oa]|mae|pais?|irma[os]*|chefe|sogr[oa]s?|avos?|prim[oa]s?`
-	ownerExpr = `(?:(my|our|her|his|the|meus?|minhas?|noss[oa]s?|[oa]s) )?`
-)
-
-var (
-	ages = phrase(`(?:aged?|ages) \d+(?:(?:,| and) \d+)*|\d+[ -]years?[ -]old|(?:de )?\d+(?:(?:,| e) \d+)* anos`)
-	// group is a number that counts everybody.
-	group = phrase(`(?:family|group|party|team|familia|grupo|equipe|time) (?:of|de|com) ` + numberExpr +
-		`(?: (?:people|pessoas))?`)
-	morePeople = phrase(countExpr + ` (more|extra|fewer|less) (?:` + peopleWords + `|` + friendWords + `|` + childWords +
-		`)|(mais|menos) ` + countExpr + ` (?:` + peopleWords + `|` + friendWords + `|` + childWords + `)`)
-	someMorePeople = phrase(`(?:more|fewer|less) (?:people|of us|travell?ers)|(?:mais|menos) (?:gente|pessoas)`)
-	member         = phrase(ownerExpr + `(?:` + countExpr + ` ?)?(?:(?:little|young|small|best) )?` +
-		`(?:(` + peopleWords + `)|(` + childWords + `|` + friendWords + `|` + familyWords + `))(?:-in-law)?`)
-	couples = phrase(`(?:` + numberExpr + ` )?(?:couples?|casal|casais)|honeymoon|lua de mel|both of us|nos dois`)
-	alone   = phrase(`solo|alone|(?:just|only) me|by myself|on my own|sozinh[oa]|so eu|so (?:para|pra) mim`)
-	family  = phrase(`family|familia|group|grupo`)
-
-	speaker = phrase(`me and|and me|and i|myself|me,|i and|me plus|eu e|e eu|eu,|mim e|comigo`)
-	// afterWith tells "with two friends", which adds the speaker, from "for two friends".
-	afterWith = ending(`with|w/|com|com [oa]|com mais|taking|bringing|levando|plus`)
-	// beforeHost shows that somebody is not coming along, and beforeOthers that the speaker is not.
-	beforeHost   = ending(`visit|visiting|see|meet|meeting|stay with|visitar|ver|encontrar|casa d[aeo]s?`)
-	beforeOthers = ending(`for|send|para|pra|pros`)
-	we           = phrase(`we|we're|we'd|our|for us|queremos|gostariamos|precisamos|estamos|nossa|nosso|a gente`)
-	joining      = phrase(`add|adding|too|also|as well|join\w*|coming|bring\w*|another|include|plus|tambem|junto|` +
-		`adicion\w+|inclu\w+|acrescent\w+|a mais|lev\w+|vem|outr[oa]`)
-	leavingParty = phrase(`can'?t|cannot|won'?t|isn'?t|not coming|dropped|without|remove|less|fewer|cancell?ed|` +
-		`nao (?:vai|vem|pode|vao)|desisti\w+|sem|a menos|tir[ae]`)
-	afterCouple = opening(`of|days?|nights?|weeks?|more|extra`)
-
-	partyNumber = phrase(`(?:for|para|pra|somos|seremos|vamos em|estamos em|we are|we're|we'll be|we will be|` +
-		`there are|make it|make that)(?: now| agora)? ` + numberExpr)
-	// countOnly is "two more", where the words around it are about people.
-	countOnly = phrase(numberExpr + ` more (?:are|is|will be) (?:coming|joining)|(?:vao|vem|vai) mais ` + numberExpr)
-	// afterNotParty shows that a number counts something else.
-	afterNotParty = opening(`[a-z]{4,}|more|day`)
-	afterParty    = opening(`from|next|this|with|instead|please|leaving|flying|going|then|after|under|total|starting|` +
-		`saindo|partindo|para|entao|agora|nest[ea]|ness[ea]|amanha|tomorrow|between|entre`)
+import (
+	"slices"
+	"strings"
 )
 
 // party counts the people that a text names.
@@ -68,6 +21,7 @@ type party struct {
 // readPartyWords reads the phrases that name people.
 func (r *Reading) readPartyWords(t *text) {
 	t.takeAll(ages)
+	t.takeAll(agesInBrackets)
 
 	if matches := t.takeAll(group); len(matches) > 0 {
 		t.takeAll(member)
@@ -96,9 +50,17 @@ func (r *Reading) readPartyWords(t *text) {
 		r.setTravellers(r.sizeOf(t, p), "")
 	case isGroup && !r.Said[Travellers]:
 		r.askHowMany("")
+	case t.hasUnknownCompanion() && !r.Said[Travellers]:
+		r.askHowMany("")
 	case r.Travellers == 0 && !r.isFollowUp && t.has(we):
 		r.setTravellers(2, r.Language.Say("“We” is taken as 2 travellers.", "Entendi que são 2 viajantes."))
 	}
+}
+
+func (t *text) hasUnknownCompanion() bool {
+	return slices.ContainsFunc(t.find(companion), func(m match) bool {
+		return !isFiller(m.groups[1]) && serviceOf(m.groups[1]) < 0
+	})
 }
 
 func takeParty(t *text) (p party) {
@@ -186,11 +148,10 @@ var wholeParty = phrase(`in total|in all|of us|ao todo|no total`)
 // readPartyNumber reads "for two". It comes after the dates, which take "for two nights" and "for 2 March".
 func (r *Reading) readPartyNumber(t *text) {
 	for _, m := range t.find(partyNumber) {
-		next := span{start: m.start, end: m.end}
-		isOther := afterNotParty().MatchString(t.rest[m.end:]) && !t.precedes(next, afterParty)
-		isArticle := m.groups[1] == "um" || m.groups[1] == "uma"
-		if (isOther && !t.isCapitalized(span{start: min(m.end+1, len(t.folded)), end: len(t.folded)})) ||
-			(isArticle && m.end < len(t.folded)-1) {
+		after := span{start: m.end, end: len(t.folded)}
+		isOther := afterNotParty().MatchString(t.rest[m.end:]) && !t.precedes(m.span, afterParty) && !t.isCapitalized(after)
+		isArticle := strings.HasPrefix(m.groups[1], "um") && after.end-after.start > 1
+		if isOther || isArticle {
 			continue
 		}
 

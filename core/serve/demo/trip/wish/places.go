@@ -56,6 +56,13 @@ func (r *Reading) setPlaces(t *text, mentions []mention) {
 		r.doubt(q)
 	}
 
+	// "Starting in Rome" is where a trip goes, if nothing else is.
+	if origins := byTopic[Origin]; len(mentions) == 1 && len(origins) == 1 && r.Destination == nil {
+		if t.follows(origins[0].span, beforeTour) {
+			byTopic[Destination], byTopic[Origin] = origins, nil
+		}
+	}
+
 	r.setOneOf(t, Destination, byTopic[Destination], r.Destination)
 	r.setOneOf(t, Origin, byTopic[Origin], r.Origin)
 
@@ -71,7 +78,10 @@ func (r *Reading) isInArea(name string) bool {
 	return r.Destination != nil && place.FindIn(r.Destination.Name, place.Areas(name)).Place == r.Destination
 }
 
-var beforeChange = ending(`mud\w+|troc\w+`)
+var (
+	beforeChange = ending(`mud\w+|troc\w+`)
+	beforeTour   = ending(`start(?:ing)? in|(?:dias|noites|semanas?) de`)
+)
 
 func (r *Reading) roleOf(t *text, m mention, later []mention) Topic {
 	startsRoute := len(later) > 0 && later[0].start > m.end && routeGap().MatchString(t.folded[m.end:later[0].start])

@@ -85,8 +85,9 @@ var preferences = []preference{
 	},
 	{
 		service: trip.Hotel,
-		pattern: phrase(`(?:separate|own|single) rooms|a room each|quartos (?:separados|individuais)`),
-		set:     func(p *Preferences, _ match) { p.RoomCount, p.Rooms = RoomEach, nil },
+		pattern: phrase(`(?:separate|single) rooms|own rooms?|cada um (?:no seu|em um) quarto|` +
+			`a room each|quartos (?:separados|individuais)`),
+		set: func(p *Preferences, _ match) { p.RoomCount, p.Rooms = RoomEach, nil },
 	},
 	board("none", `(?:no|without) breakfast|sem cafe(?: da manha)?`),
 	board("half", `half[ -]board|meia[ -]pensao`),
