@@ -84,7 +84,13 @@ func searchCars(t *tripTask) {
 	length := l.Count(days, "day", "dia")
 	period := l.Period(first, last, trip.DateOf(time.Now()))
 
-	result := rentalList{Basis: t.shared(), City: t.Destination.Name, Days: days, PickUpTime: t.PickUpTime, Cars: []rental{}}
+	result := rentalList{
+		Basis:      t.shared(),
+		City:       t.Destination.Name,
+		Days:       days,
+		PickUpTime: t.PickUpTime,
+		Cars:       []rental{},
+	}
 
 	// "Cheaper" reaches every agent that has a price, and is no wish for a car.
 	if t.before.Destination == nil && t.Steps[trip.Car] != 0 && !t.Named[trip.Car] && t.input.Len() == 0 {

@@ -108,7 +108,8 @@ func flyNowhere(t *tripTask, understood string) {
 	}
 
 	t.summarize(understood, l.Say("no flights.", "sem voos."))
-	deliver(t, "flights", flightList{Basis: t.shared(), Flights: []flight{}, Journey: offer.Journey{Choice: t.choice(0, 0)}})
+	journey := offer.Journey{Choice: t.choice(0, 0)}
+	deliver(t, "flights", flightList{Basis: t.shared(), Flights: []flight{}, Journey: journey})
 }
 
 // chooseJourney returns the chosen flights, and all those that fit with their prices in the chosen cabin.

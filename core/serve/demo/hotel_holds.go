@@ -68,7 +68,8 @@ func describeHotel(text string) string {
 
 	var lines []string
 	for _, h := range hotels {
-		lines = append(lines, fmt.Sprintf("- **%s** has %d stars, with %s.", h.Name, h.Stars, strings.Join(h.Amenities, ", ")))
+		amenities := strings.Join(h.Amenities, ", ")
+		lines = append(lines, fmt.Sprintf("- **%s** has %d stars, with %s.", h.Name, h.Stars, amenities))
 	}
 
 	return strings.Join(lines, "\n") + "\n\n*" + sampleNote + ".*"

@@ -1,5 +1,7 @@
 package wish
 
+import "slices"
+
 var (
 	// inquiry opens a question about the plan, and proposal one that suggests a change to it.
 	inquiry = newPattern(`^(?:(?:and|so|ok|e|mas),? )?(?:what|which|when|where|who|why|how|is|are|does|do (?:we|i|they)|` +
@@ -32,4 +34,24 @@ func (r *Reading) readInquiry(t *text, long []mention) {
 	r.AsksPrice = t.takes(priceQuestion)
 	r.isUnderstood = t.takes(planQuestion) || r.isUnderstood || r.AsksPrice || t.has(recap)
 	r.readUnread(t)
+}
+
+var wantedThing = phrase(`(?:an?|some|uma?) ([a-z]+)`)
+
+// withoutOthersDates keeps "a restaurant on Friday", or anything else that nobody arranges, from moving the trip.
+func (r *Reading) withoutOthersDates(t *text, when timing) timing {
+	if !r.isFollowUp || r.open != nil {
+		return when
+	}
+
+	isAnothers := func(m moment) bool {
+		clause := t.clauseOf(m.span)
+		isUnknownThing := func(thing match) bool {
+			return thing.start >= clause.start && thing.end <= m.start && !isFiller(thing.groups[1])
+		}
+		return t.clauseHas(m.span, extra) || slices.ContainsFunc(t.find(wantedThing), isUnknownThing)
+	}
+
+	when.moments = slices.DeleteFunc(when.moments, isAnothers)
+	return when
 }

@@ -63,7 +63,8 @@ var changePatterns = []struct {
 const someWords = `(?: (?:it|the|our|my|trip|stay|everything|back|by|for|a|o|viagem|estadia|tudo|em|por|mais))*`
 
 var (
-	length      = phrase(countExpr + `[ -]?(?:whole |full )?` + unitExpr + `(?: and a half| e meia)?|(week)-?long|overnight`)
+	length = phrase(countExpr + `[ -]?(?:whole |full |luxury |cheap |quiet |relaxing |romantic )?` + unitExpr +
+		`(?: and a half| e meia)?|(week)-?long|overnight`)
 	someWeekend = phrase(`(long )?(?:` + weekendWords + `)( prolongado| longo)?|(feriadao)`)
 )
 
@@ -93,7 +94,7 @@ func (r *Reading) takeDates(t *text) (when timing) {
 			continue
 		}
 
-		t.take(m.span)
+		t.takeAround(m.span, priceAdjective)
 		count, unit := countAndUnit(m)
 		isInDays := strings.HasPrefix(unit, "day") || unit == "dia" || unit == "dias"
 		if when.length == 0 || !isInDays {
@@ -121,6 +122,7 @@ func (r *Reading) takeDates(t *text) (when timing) {
 }
 
 var (
+	priceAdjective   = phrase(`luxury|cheap`)
 	afterNamedDay    = opening(`next|tomorrow|de amanha`)
 	beforeDistantDay = ending(`in|daqui a|daqui|dentro de|em`)
 	afterDistantDay  = opening(`from (?:now|today)|ago|que vem|passad[oa]`)

@@ -27,14 +27,14 @@ const (
 	signExpr     = `(\b(?:us|u|r|[ac])\$|[$€£¥₹]|\b(?:usd|eur|gbp|brl|jpy|cad|aud|chf))`
 	currencyExpr = `([$€£]|(?:usd|eur|gbp|brl|jpy|cad|aud|chf|(?:canadian|australian) dollars|dollars?|dolar(?:es)?|` +
 		`bucks|euros?|pounds?|quid|libras?|reais|real|yen|ienes|pesos|francs|francos|rupees|zloty|kron\w+|yuan)\b)`
-	amountExpr = `\b(\d+(?:[.,]\d+| 000)*|(?:` + numberWords + `|a)\b|mil\b)` +
+	amountExpr = `(\d+(?:[.,]\d+| 000)*|(?:` + numberWords + `|a)\b|mil\b)` +
 		`( ?(?:k|mil|thousand|grand|hundred|million|milhao)\b)?`
 	perPersonWords = `(?:per|a|/|por) ?(?:person|head|pessoa|cabeca)|each|pp|(?:para )?cada(?: um)?`
 	perDayWords    = `(?:per|a|/|por) ?(?:night|day|noite|dia|diaria)|nightly|daily`
 )
 
 var (
-	amount = newPattern(`(?:` + signExpr + ` ?|\b)` + strings.TrimPrefix(amountExpr, `\b`) + `(?: ?` + currencyExpr + `)?` +
+	amount = newPattern(`(?:` + signExpr + ` ?|\b)` + amountExpr + `(?: ?` + currencyExpr + `)?` +
 		`((?: ?(?:` + perPersonWords + `|` + perDayWords + `)\b)*)`)
 	currencyWord = newPattern(currencyExpr + `|r\$`)
 	perPerson    = newPattern(perPersonWords)

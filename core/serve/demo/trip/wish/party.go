@@ -180,7 +180,8 @@ func (r *Reading) namedBeside(t *text) int {
 
 func (r *Reading) setTravellers(count int, note string) {
 	if count < 1 || count > MaxTravellers {
-		r.askHowMany(r.Language.Sayf("A party can be 1 to %d people. ", "O grupo pode ter de 1 a %d pessoas. ", MaxTravellers))
+		r.askHowMany(r.Language.Sayf(
+			"A party can be 1 to %d people. ", "O grupo pode ter de 1 a %d pessoas. ", MaxTravellers))
 		return
 	}
 

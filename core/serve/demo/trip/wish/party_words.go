@@ -30,8 +30,9 @@ var (
 		`(?:(?:little|young|small|best|old|of (?:my|our)|d[oa]s (?:meus|minhas|noss[oa]s)) )?` +
 		`(?:(` + peopleWords + `)|(` + childWords + `|` + friendWords + `|` + familyWords + `))(?:-in-law)?`)
 	couples = phrase(`(?:` + numberExpr + ` )?(?:couples?|casal|casais)|honeymoon|lua de mel|both of us|nos dois`)
-	alone   = phrase(`solo|alone|(?:just|only)(?: be| for)? me|by myself|on my own|sozinh[oa]|(?:so|apenas) (?:vou )?eu|so (?:para|pra) mim`)
-	family  = phrase(`family|familia|group|grupo`)
+	alone   = phrase(`solo|alone|(?:just|only)(?: be| for)? me|by myself|on my own|sozinh[oa]|(?:so|` +
+		`apenas) (?:vou )?eu|so (?:para|pra) mim`)
+	family = phrase(`family|familia|group|grupo`)
 
 	speaker = phrase(`me and|and me|and i|myself|me,|i and|me plus|eu e|e eu|eu,|mim e|comigo`)
 	// afterWith tells "with two friends", which adds the speaker, from "for two friends".
@@ -49,7 +50,8 @@ var (
 	partyNumber = phrase(`(?:for|para|pra|somos|seremos|vamos em|estamos em|we are|we're|we'll be|we will be|` +
 		`there are|make it|make that)(?: now| agora)? ` + numberExpr)
 	// countOnly is "two more", where the words around it are about people.
-	countOnly = phrase(numberExpr + ` more (?:are|is|will be) (?:coming|joining)|(?:vao|vem|vai) mais ` + numberExpr)
+	countOnly = phrase(numberExpr + ` more (?:are|is|will be) (?:coming|joining)|` +
+		`(?:(?:vao|vem|vai|eu e?) ?mais|me plus|me and) ` + numberExpr)
 	// afterNotParty shows that a number counts something else.
 	afterNotParty = opening(`[a-z]{4,}|more|day`)
 	afterParty    = opening(`from|next|this|with|instead|please|leaving|flying|going|then|after|under|total|starting|` +

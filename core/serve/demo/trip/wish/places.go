@@ -3,6 +3,7 @@ package wish
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/place"
@@ -10,7 +11,7 @@ import (
 
 var (
 	beforeOrigin = ending(`(?:from|out of|leaving|leave|departing|depart|ex|de|da|desde|` +
-		`(?:live|living|based|am|i'm|we're|are|starting|start) in|(?:moro|moramos|estou|estamos|vivo) (?:em|no|na)|` +
+		`(?:live|living|based|am|i'm|we're|are|starting|start) in|(?:moro|moramos|estou|estamos|vivo|^to) (?:em|no|na)|` +
 		`(?:origin|origem|departure|partida|saida)(?: city)?(?: is| to| e| para| em)?)(?: the| o)?`)
 	// beforePortugueseOrigin is a verb in English.
 	beforePortugueseOrigin = ending(`dos?`)
@@ -159,7 +160,7 @@ func (r *Reading) setPlace(topic Topic, name string, found place.Match) {
 	switch {
 	case found.Place != nil:
 		var note string
-		if found.IsGuess {
+		if found.IsGuess || (name != "" && !found.IsFamous() && !strings.Contains(name, ",")) {
 			note = l.Sayf("%s is taken as %s.", "Entendi %s como %s.", quote(name), found.Place.FullName(l))
 		}
 

@@ -126,7 +126,7 @@ func (r *Reading) readText(t *text) {
 		r.setAside(t, mentions, when)
 	} else {
 		r.setPlaces(t, mentions)
-		r.setDates(t, when)
+		r.setDates(t, r.withoutOthersDates(t, when))
 	}
 
 	r.readUnread(t)

@@ -47,7 +47,8 @@ var priceWords = []struct {
 	{phrase(`as cheap as possible|cheapest|lowest price|[oa]s? mais barat[oa]s?|mais barat[oa] possivel|menor preco`),
 		-farthest},
 	{phrase(`cheaper|(?:less|too|so|bit|very) (?:expensive|pricey|dear)|too much|more affordable|save|` +
-		`(?:lower|reduce|cut) (?:the )?(?:costs?|prices?|total)|downgrade|spend less|(?:cost|price|total) down|over (?:my |our |the )?budget|` +
+		`(?:lower|reduce|cut) (?:the )?(?:costs?|prices?|total)|downgrade|spend less|(?:cost|price|total) down|` +
+		`over (?:my |our |the )?budget|` +
 		`mais (?:barat[oa]s?|em conta|economic[oa]|simples)|car[oa]s?(?: demais)?|economizar|baratear|gastar menos|` +
 		`(?:baix|reduz|diminu|cort)\w+ (?:os? )?(?:precos?|custos?|valor|total|gastos)`), -1},
 	{phrase(`cheap|cheaply|(?:on a|low|tight|small)[ -]budget|shoestring|low[ -]cost|affordable|inexpensive|hostels?|` +

@@ -123,6 +123,15 @@ func (t *text) take(s span) {
 	t.rest = t.rest[:s.start] + strings.Repeat(string(taken), s.end-s.start) + t.rest[s.end:]
 }
 
+// takeAround takes a span, but for any match in it, which is left for another reader.
+func (t *text) takeAround(s span, p pattern) {
+	if at := p().FindStringIndex(t.rest[s.start:s.end]); at != nil {
+		t.take(span{start: s.start, end: s.start + at[0]})
+		s.start += at[1]
+	}
+	t.take(s)
+}
+
 // has looks in the whole text, taken or not.
 func (t *text) has(p pattern) bool {
 	return p().MatchString(t.folded)
