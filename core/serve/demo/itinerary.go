@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/demo/trip"
 	"a2adesk/core/serve/demo/trip/itinerary"
 	"a2adesk/core/serve/demo/trip/place"
@@ -36,13 +37,11 @@ func (p *planner) plan(t *task) {
 	if request.Parts.IsEmpty() {
 		request.Parts = last.Parts
 	}
-	readTurn(&request, textOf(t.request.Message))
+	namesTrip := readTurn(&request, textOf(t.request.Message))
 
 	l := request.Language
 	if request.Parts.IsEmpty() {
-		t.reject(l.Say(
-			"I make a plan from the results of Flights, Hotels, Car rental and Weather, and was given none.",
-			"Eu monto o plano com os resultados de voos, hotéis, carro e tempo, e não recebi nenhum."))
+		refusePlan(t, l, namesTrip)
 		return
 	}
 
@@ -65,8 +64,26 @@ func (p *planner) plan(t *task) {
 	t.complete()
 }
 
-// readTurn takes the language of the turn's text, and what it asked for in vain.
-func readTurn(request *itinerary.Request, text string) {
+// refusePlan answers a message that has no results. If its text names a trip, those who were to give them have failed,
+// and there is no point in asking.
+func refusePlan(t *task, l trip.Language, namesTrip bool) {
+	reason := l.Say(
+		"I make a plan from the results of Flights, Hotels, Car rental and Weather, and was given none.",
+		"Eu monto o plano com os resultados de voos, hotéis, carro e tempo, e não recebi nenhum.")
+
+	if namesTrip {
+		t.reject(reason)
+		return
+	}
+
+	stay := mustReadCard("itinerary").Skills[0].Input.Doc.At("/properties/stay")
+	question := reason + l.Say(" Where are you staying?", " Onde você vai ficar?")
+	t.ask(question, jsondoc.NewObject(jsondoc.Pair("stay", stay)), nil)
+}
+
+// readTurn takes the language of the turn's text, and what it asked for in vain. It reports whether the text names
+// a destination.
+func readTurn(request *itinerary.Request, text string) bool {
 	basis := request.Before.Basis()
 	planned := wish.Trip{
 		Language:    request.Language,
@@ -83,4 +100,6 @@ func readTurn(request *itinerary.Request, text string) {
 		request.Language = reading.Language
 		request.Remarks = reading.Leftovers()
 	}
+
+	return reading.Destination != nil
 }

@@ -163,3 +163,13 @@ func TestCarRentalActsOnlyWhenWanted(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormAloneIsAnswered(t *testing.T) {
+	form := a2a.NewDataPart(map[string]any{"from": "GRU", "to": "Lisbon", "depart": "2037-03-09"})
+	done := dial(t, serve(t), "flights").SendForTask(t, official.NewRequest("", form), a2a.TaskStateCompleted)
+
+	_, result := outputOf(t, "flights", done)
+	if result.Get("start").Str() != "2037-03-10" || result.At("/journey/back") != nil {
+		t.Errorf("got %s", result)
+	}
+}

@@ -71,6 +71,11 @@ func (r *Reading) questionAboutDates() *Question {
 			city)}
 	case r.End == 0 && needsNights:
 		return asksForEnd("")
+	case r.End != 0 && r.End < r.Start && r.leave != 0 && r.End >= r.leave:
+		// The dates are in order, and it is the length of the flight that leaves no stay.
+		q := asksForEnd(l.Sayf("The flight only lands on %s. ", "O voo só chega em %s. ", l.Day(r.Start)))
+		q.Mistake = ""
+		return q
 	case r.End != 0 && r.End < r.Start:
 		return asksForEnd(l.Say("The last day is before the arrival. ", "O último dia vem antes da chegada. "))
 	case r.End == r.Start && needsNights:

@@ -94,7 +94,7 @@ func (r *Reading) noteServices(t *text) {
 // IsOnlyAbout reports whether the turn speaks of one service, and not of a whole trip.
 func (r *Reading) IsOnlyAbout(service trip.Service) bool {
 	var named [trip.ServiceCount]bool
-	named[service] = r.hasText
+	named[service] = true
 
 	return r.Named == named && !r.isWholeTrip
 }
