@@ -47,6 +47,8 @@ func (g *group) id() ID {
 type carriers struct {
 	group *group
 	open  openCalls
+	// hasAgentsSocket is set once an agent has used the id to open a WebSocket.
+	hasAgentsSocket bool
 }
 
 // linker decides on each call in the order of their starts, from the calls that began before it.
@@ -108,10 +110,10 @@ func (l *linker) add(n *node, later []*node) {
 	l.open(n)
 }
 
-// dropStaleHandshake ignores a WebSocket's traceparent once its trace is over, since the socket serves later requests.
+// dropStaleHandshake ignores the traceparent of a WebSocket that an agent has kept open for later requests.
 func (l *linker) dropStaleHandshake(n *node) {
 	known := l.byTrace[n.traceID()]
-	if !n.IsFromHandshake || known == nil || known.group.heads.latestEnd > n.start {
+	if !n.IsFromHandshake || known == nil || !known.hasAgentsSocket || known.group.heads.latestEnd > n.start {
 		return
 	}
 
@@ -203,4 +205,5 @@ func (l *linker) open(n *node) {
 	}
 
 	known.open.add(n)
+	known.hasAgentsSocket = known.hasAgentsSocket || (n.IsFromHandshake && n.parent != nil)
 }

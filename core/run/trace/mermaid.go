@@ -97,7 +97,7 @@ func replyLabel(call *Call) string {
 func mermaidText(text string) string {
 	var safe strings.Builder
 	for _, r := range strings.TrimSpace(text) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,?!'()/-·…→", r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,?!'()/_-·…→", r) {
 			safe.WriteRune(r)
 		} else {
 			fmt.Fprintf(&safe, "#%d;", r)

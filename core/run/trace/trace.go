@@ -101,7 +101,7 @@ func (c *Call) HasFailed() bool { return isFailure(c.State) }
 func (c *Call) Marks() []string {
 	var marks []string
 	if c.Injected != "" {
-		marks = append(marks, "injected: "+c.Injected)
+		marks = append(marks, "injected "+c.Injected)
 	}
 	if c.IsMocked {
 		marks = append(marks, "mocked")
