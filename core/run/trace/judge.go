@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 )
 
 // MaxHops is how many calls long a chain may be.
@@ -100,7 +101,10 @@ func (t *Trace) AddRunFindings(ctx context.Context, runs *run.Manager) error {
 		}
 
 		for _, found := range opened.Findings() {
-			if found.Entry >= call.Entry && (call.nextEntry == 0 || found.Entry < call.nextEntry) {
+			isMark := found.Rule == timeline.RuleInjected.ID || found.Rule == timeline.RuleMocked.ID
+			isInTurn := found.Entry >= call.Entry && (call.nextEntry == 0 || found.Entry < call.nextEntry)
+
+			if isInTurn && !isMark {
 				call.Findings = append(call.Findings, found.Finding)
 			}
 		}

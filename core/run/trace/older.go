@@ -179,5 +179,5 @@ func anchorOf(runs *run.Manager, wanted string, listed *group) (anchor run.ID, e
 		err = runs.EachStoredTapped(math.MaxInt64, "", look)
 	}
 
-	return anchor, err
+	return cmp.Or(anchor, run.ParseID(wanted)), err
 }
