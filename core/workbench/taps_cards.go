@@ -50,7 +50,8 @@ func (t *Taps) findCard(ctx context.Context, tapID string, agent tappedRecord) t
 	saved, isListed := w.Agents.Get(agent.AgentID)
 	if agent.Demo != "" {
 		var err error
-		if saved, err = w.ensureDemo(ctx, agent.Demo); err != nil {
+		saved, err = w.ensureDemo(ctx, agent.Demo)
+		if err != nil {
 			return tapCard{err: err}
 		}
 		isListed = true

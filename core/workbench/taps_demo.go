@@ -19,8 +19,8 @@ const demoTeamRef = team.DemoPrefix + "trip"
 
 // demoTeam is the built-in team, served as an agent.
 type demoTeam struct {
-	// runner makes the team's calls and its caller's. It shares nothing with the workbench, which sees them only through
-	// the tap, as it would another program's.
+	// runner makes the team's calls and its caller's. It shares nothing with the workbench, which sees them only
+	// through the tap, as it would another program's.
 	runner *Runner
 	server *host.Server
 }

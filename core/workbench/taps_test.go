@@ -70,7 +70,8 @@ func TestATapResumesOnItsPortWithItsFaultsOffAndItsAgentDown(t *testing.T) {
 	stopped := must(first.Taps.Create(t.Context(), first.save(agent)))
 	first.must(first.Taps.Stop(stopped))
 
-	first.refuses(first.Taps.SetFaults(id, []faults.Rule{{Agent: "Stand-in", Skill: "x", Kind: faults.Hang}}), "no skill")
+	ofUnknownSkill := faults.Rule{Agent: "Stand-in", Skill: "x", Kind: faults.Hang}
+	first.refuses(first.Taps.SetFaults(id, []faults.Rule{ofUnknownSkill}), "no skill")
 	first.must(first.Taps.SetFaults(id, []faults.Rule{{Agent: "Stand-in", Kind: faults.HTTPError, Status: 418}}))
 
 	before := first.tap(id)
@@ -108,7 +109,8 @@ func TestATakenPortIsReportedAndHoldsUpNoOtherAgent(t *testing.T) {
 	squatter := must(net.Listen("tcp", strings.TrimPrefix(address, "http://")))
 	p.refuses(p.Taps.Start(t.Context(), id), "is taken")
 
-	if agents := p.tap(id).Agents; agents[0].Fault == nil || agents[1].Name != "Stand-in 2" || callThrough(t, agents[1]) != 200 {
+	agents := p.tap(id).Agents
+	if agents[0].Fault == nil || agents[1].Name != "Stand-in 2" || callThrough(t, agents[1]) != 200 {
 		t.Errorf("got %+v", agents)
 	}
 
@@ -118,7 +120,9 @@ func TestATakenPortIsReportedAndHoldsUpNoOtherAgent(t *testing.T) {
 	}
 
 	p.must(errors.Join(p.Taps.RemoveAgent(id, "Stand-in"), p.Taps.Delete(id)))
-	if cards := must(p.Store.Bucket("tap-cards").Keys("")); len(cards) > 0 || p.Taps.List() != nil || len(p.Runs.IDs(nil)) != 2 {
+
+	cards := must(p.Store.Bucket("tap-cards").Keys(""))
+	if len(cards) > 0 || p.Taps.List() != nil || len(p.Runs.IDs(nil)) != 2 {
 		t.Errorf("a deleted tap leaves the cards %q and the runs %v", cards, p.Runs.IDs(nil))
 	}
 }
@@ -134,12 +138,16 @@ func TestAWindowWatchesACommandsTapAndRunsAnotherWindows(t *testing.T) {
 		id := must(command.Taps.Serve(t.Context(), workbench.TapCommand{Mentions: []string{agent.URL, agent.URL}}))
 
 		tapped := command.tap(id).Agents
-		if callThrough(t, tapped[0]); len(tapped) != 1 || (address != "" && tapped[0].URL != address) {
+		callThrough(t, tapped[0])
+
+		if len(tapped) != 1 || (address != "" && tapped[0].URL != address) {
 			t.Errorf("the agents are %+v, and the last address was %s", tapped, address)
 		}
 		address = tapped[0].URL
 
-		window.await("the call to be counted", func() bool { return window.tap(id).IsElsewhere && window.tap(id).Counts.Calls == 1 })
+		window.await("the call to be counted", func() bool {
+			return window.tap(id).IsElsewhere && window.tap(id).Counts.Calls == 1
+		})
 		window.refuses(window.Taps.Stop(id), "Another A2A Desk window or command")
 
 		command.quit()
@@ -154,7 +162,9 @@ func TestAWindowWatchesACommandsTapAndRunsAnotherWindows(t *testing.T) {
 	window.await("the other window's tap", func() bool { return window.tap(id).IsElsewhere })
 
 	other.quit()
-	window.await("it to be taken over", func() bool { return window.tap(id).IsRecording && !window.tap(id).IsElsewhere })
+	window.await("it to be taken over", func() bool {
+		return window.tap(id).IsRecording && !window.tap(id).IsElsewhere
+	})
 
 	if status := callThrough(t, window.tap(id).Agents[0]); status != 200 {
 		t.Errorf("got %d", status)
@@ -181,7 +191,9 @@ func TestAMockWhoseTraceIsGoneDoesNotCallItsAgent(t *testing.T) {
 	p.refuses(p.Taps.Start(t.Context(), id), "cannot be mocked")
 
 	p.must(errors.Join(p.Taps.Mock(id, "", nil), p.Taps.Start(t.Context(), id)))
-	if callThrough(t, p.tap(id).Agents[0]); len(agent.Requests()) != 2 {
+	callThrough(t, p.tap(id).Agents[0])
+
+	if len(agent.Requests()) != 2 {
 		t.Errorf("the agent got %s", agent.Calls())
 	}
 }

@@ -112,6 +112,10 @@ func (c *serveTapCommand) serve(
 
 	err = errors.Join(c.announceAndWait(ctx, served...), taps.Stop(id))
 
+	if unmatched := int(log.unmatched.Load()); unmatched > 0 {
+		log.addLine("The mocks had no answer to " + human.Count(unmatched, "call") + ".")
+	}
+
 	state, _ = taps.Get(id)
 	counts := state.Counts
 	if counts.Missed == 0 {

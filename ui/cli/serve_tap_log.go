@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"a2adesk/core/base/fault"
@@ -33,6 +34,9 @@ type tapLog struct {
 	closing chan struct{}
 	done    chan struct{}
 
+	// unmatched counts the calls that a mock had no answer to.
+	unmatched atomic.Int64
+
 	mu      sync.Mutex
 	calls   []tap.Passed
 	dropped int
@@ -48,6 +52,10 @@ func startTapLog(out *output.Printer) *tapLog {
 }
 
 func (l *tapLog) addCall(call tap.Passed) {
+	if call.IsUnmatched {
+		l.unmatched.Add(1)
+	}
+
 	l.mu.Lock()
 	if len(l.calls) < maxWaitingCalls {
 		l.calls = append(l.calls, call)

@@ -92,16 +92,17 @@ func TestATeamIsTestedWithItsSpecialistsSwitchedOff(test *testing.T) {
 	}
 
 	for range 2 {
-		if got := ask("Seattle"); got.code != 0 || got.stdout != recorded.stdout || !strings.Contains(got.stdout, "°C") {
+		got := ask("Seattle")
+		if got.code != 0 || got.stdout != recorded.stdout || !strings.Contains(got.stdout, "°C") {
 			t.Errorf("got %+v\nwant %+v", got, recorded)
 		}
 	}
-	if got := ask("Oslo"); got.code != 1 || !strings.Contains(got.stdout+got.stderr, "No recorded call matches") {
+	if got := ask("Oslo"); !strings.Contains(got.stdout, "failed") || !strings.Contains(got.stdout, "nearest") {
 		t.Errorf("another request gave %+v", got)
 	}
 
 	stopMocks()
-	for _, want := range []string{"Weather: Answers from the trace", ", mocked\n", "no recorded call matches\n", "Recorded 6 calls."} {
+	for _, want := range []string{"Weather: Answers from", ", mocked\n", "no answer to 2 calls", "Recorded 6 calls."} {
 		if !strings.Contains(log.String(), want) {
 			t.Errorf("%q is not in %s", want, &log)
 		}

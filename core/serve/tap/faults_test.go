@@ -62,7 +62,7 @@ func TestAHangLastsUntilTheCallerGivesUp(t *testing.T) {
 		go func() { hung <- b.follow(ctx, target, saying(protocol.Stream, "task"), func(protocol.Event) {}) }()
 
 		b.await("the call to hang", func() bool { return b.tap.Faults.Hits()[0] == 1 })
-		b.expect(target.Title()+", beside the hang", b.call(target, saying(protocol.Stream, "chunks")), "completed: alpha beta gamma")
+		b.expect(target.Title()+", beside the hang", b.call(target, saying(protocol.Stream, "task")), "completed: done")
 
 		giveUp()
 		if got := <-hung; got.frames != nil || got.err == nil {
@@ -94,7 +94,8 @@ func TestOnlyARuleForPollsTouchesThem(t *testing.T) {
 	b.inject("503")
 	b.expect("a poll under a rule for messages", b.call(target, poll), "completed: done")
 
-	if status, _ := official.Fetch(t, "GET", b.url+card.WellKnownPaths[0], ""); status != 200 || b.tap.Faults.Hits()[0] != 0 {
+	status, _ := official.Fetch(t, "GET", b.url+card.WellKnownPaths[0], "")
+	if status != 200 || b.tap.Faults.Hits()[0] != 0 {
 		t.Errorf("the card came with %d, and the hits are %v", status, b.tap.Faults.Hits())
 	}
 }

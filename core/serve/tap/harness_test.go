@@ -179,7 +179,8 @@ func saying(operation protocol.Operation, text string) protocol.Call {
 }
 
 func sending(operation protocol.Operation, parts ...protocol.Part) protocol.Call {
-	return protocol.Call{Operation: operation, Message: protocol.Message{ID: uuid.NewString(), FromUser: true, Parts: parts}}
+	message := protocol.Message{ID: uuid.NewString(), FromUser: true, Parts: parts}
+	return protocol.Call{Operation: operation, Message: message}
 }
 
 // answer is what a caller got.
@@ -197,7 +198,9 @@ func (b *bench) call(target client.Target, call protocol.Call) answer {
 	return b.follow(ctx, target, call, func(protocol.Event) {})
 }
 
-func (b *bench) follow(ctx context.Context, target client.Target, call protocol.Call, see func(protocol.Event)) (a answer) {
+func (b *bench) follow(
+	ctx context.Context, target client.Target, call protocol.Call, see func(protocol.Event),
+) (a answer) {
 	decoder := target.Decoder()
 
 	a.err = b.caller.Probe(ctx, must(target.Encode(call)), func(frames []string) {
@@ -250,8 +253,11 @@ func (a answer) String() string {
 func (b *bench) expect(what string, got answer, want string) {
 	b.Helper()
 
-	isError := strings.HasPrefix(want, "error: ")
-	if text := got.String(); text != want && (!isError || got.err == nil || !strings.Contains(text, want[len("error: "):])) {
+	text := got.String()
+	words, wantsError := strings.CutPrefix(want, "error: ")
+	isWantedError := wantsError && got.err != nil && strings.Contains(text, words)
+
+	if text != want && !isWantedError {
 		b.Errorf("%s: got %q, want %q", what, text, want)
 	}
 }

@@ -13,7 +13,7 @@ import (
 // maxProblems bounds the findings about one message's data.
 const maxProblems = 10
 
-// checkData judges a message's data against its skill. If that is nil, the data is wrong only if every skill refuses it.
+// checkData judges a message's data against its skill. If that is nil, every skill must refuse the data.
 func (v *verdict) checkData(skill *card.Skill) {
 	data := v.request.DataParts()
 	if data == nil {

@@ -98,7 +98,8 @@ func (v *verdict) checkSkill(continuesTask bool) string {
 
 	if named := v.request.NamedSkill(); skill == nil && named != "" {
 		if !c.Extended { // That card may have it.
-			v.report(ruleUnknownSkill, "", "The caller names the skill %q, which the card does not have", human.Line(named, 80))
+			const format = "The caller names the skill %q, which the card does not have"
+			v.report(ruleUnknownSkill, "", format, human.Line(named, 80))
 		}
 		return ""
 	}

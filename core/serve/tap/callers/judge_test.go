@@ -71,8 +71,8 @@ func callOf(agent *relay.Agent, body string, headers ...string) *relay.Call {
 }
 
 func send(id, members string) string {
-	const format = `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"messageId":%q,"role":"ROLE_USER",%s}}}`
-	return fmt.Sprintf(format, id, members)
+	message := fmt.Sprintf(`{"messageId":%q,"role":"ROLE_USER",%s}`, id, members)
+	return `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":` + message + `}}`
 }
 
 const hello = `"parts":[{"text":"Hello"}]`
@@ -164,18 +164,33 @@ func TestASecondMessage(t *testing.T) {
 		headers    []string
 		want       string
 	}{
-		{name: "the same id, answered", frame: completed, second: send("m", hello), want: "used this message's id 1.10 s earlier"},
+		{
+			name: "the same id, answered", frame: completed,
+			second: send("m", hello), want: "used this message's id 1.10 s earlier",
+		},
 		{name: "the same content, answered", frame: completed, second: send("n", hello)},
 		{name: "refused", frame: refused, second: send("m", hello)},
 		{name: "given up", fault: fault.Stopped, second: send("m", hello)},
-		{name: "the same id, at work", answeredAt: time.Minute, second: send("m", hello), want: "again after 1.10 s, while"},
+		{
+			name: "the same id, at work", answeredAt: time.Minute,
+			second: send("m", hello), want: "again after 1.10 s, while",
+		},
 		{name: "the same content, at work", answeredAt: time.Minute, second: send("n", hello), want: "with another id"},
 		{name: "another context", answeredAt: time.Minute, second: send("n", `"contextId":"c",`+hello)},
-		{name: "another trace", answeredAt: time.Minute, second: send("n", hello), headers: []string{"traceparent", otherTrace}},
-		{name: "another user", answeredAt: time.Minute, second: send("n", hello), headers: []string{"Authorization", "Bearer b"}},
+		{
+			name: "another trace", answeredAt: time.Minute,
+			second: send("n", hello), headers: []string{"traceparent", otherTrace},
+		},
+		{
+			name: "another user", answeredAt: time.Minute,
+			second: send("n", hello), headers: []string{"Authorization", "Bearer b"},
+		},
 		{name: "in time", status: 503, retryAfter: "1", second: send("m", hello)},
 		{name: "another message", status: 503, retryAfter: "5", second: send("n", `"parts":[{"text":"Bye"}]`)},
-		{name: "too soon", status: 429, retryAfter: "5", second: send("n", hello), want: "after 1.10 s, but Retry-After asked for 5.00 s"},
+		{
+			name: "too soon", status: 429, retryAfter: "5",
+			second: send("n", hello), want: "after 1.10 s, but Retry-After asked for 5.00 s",
+		},
 		{
 			name: "before a date", status: 503, retryAfter: start.Add(3 * time.Second).Format(http.TimeFormat),
 			second: send("m", hello), want: "asked for 3.00 s",

@@ -219,13 +219,14 @@ func endsTurn(call *relay.Call, frame string) bool {
 func (a *attempt) describeDoubleSend(now time.Time) string {
 	switch {
 	case a.sameID.wasOpenAt(a.started, now):
-		return fmt.Sprintf("The caller sent this message again after %s, while the first was still at work", a.since(a.sameID))
+		const format = "The caller sent this message again after %s, while the first was still at work"
+		return fmt.Sprintf(format, a.since(a.sameID))
 
 	case a.sameID != nil && a.sameID.isAnswered:
 		return fmt.Sprintf("The caller used this message's id %s earlier, and had an answer to it", a.since(a.sameID))
 
 	case a.sameContent.wasOpenAt(a.started, now):
-		const format = "The caller sent the same content again after %s, with another id, while the first was still at work"
+		const format = "The caller sent the same content after %s, with another id, while the first was still at work"
 		return fmt.Sprintf(format, a.since(a.sameContent))
 
 	default:

@@ -47,7 +47,7 @@ var (
 		Severity: finding.Warning,
 		Section:  "§3.3.1",
 		Demand:   "A message is sent again only if it was refused, or its answer was lost.",
-		Fix:      "Send it once and follow its task, since an agent need not notice a duplicate. Give a new message a new id.",
+		Fix:      "Send it once and follow its task: agents need not notice duplicates. Give each new message a new id.",
 	})
 	ruleRetryAfter = Rules.Add(finding.Rule{
 		ID:       "caller-retry-after",

@@ -32,7 +32,8 @@ func (v *verdict) checkVersion() {
 		v.report(ruleVersion, "", "The caller writes A2A 1.0 and sends no A2A-Version, which stands for 0.3")
 
 	case stated != "" && !isAsStated:
-		v.report(ruleVersion, "", "The caller writes A2A %s, but its A2A-Version is %q", written, human.Line(stated, 40))
+		const format = "The caller writes A2A %s, but its A2A-Version is %q"
+		v.report(ruleVersion, "", format, written, human.Line(stated, 40))
 
 	case v.hasRoleOfOtherVersion():
 		const format = "The caller's method is of A2A %s, but its message is not: its role is %q"

@@ -101,7 +101,8 @@ func (r *Rule) readKind(kind Kind, value string) (err error) {
 	case Hang:
 		err = refuseValue("hang", value)
 	default:
-		return fault.New(fault.Usage, "There is no fault or option %q", human.Line(string(kind), 40)).WithHint(syntaxHint)
+		return fault.New(fault.Usage, "There is no fault or option %q", human.Line(string(kind), 40)).
+			WithHint(syntaxHint)
 	}
 
 	if r.Kind != "" {
@@ -123,7 +124,8 @@ func refuseValue(name, value string) error {
 func readCount(name, value string, least int) (int, error) {
 	count, err := strconv.Atoi(value)
 	if err != nil || count < least {
-		return 0, fault.New(fault.Usage, "%s takes a whole number from %d up, not %q", name, least, human.Line(value, 40))
+		const format = "%s takes a whole number from %d up, not %q"
+		return 0, fault.New(fault.Usage, format, name, least, human.Line(value, 40))
 	}
 
 	return count, nil

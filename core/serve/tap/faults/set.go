@@ -154,7 +154,9 @@ func (r Rule) inject(call *relay.Call, plan *relay.Plan) string {
 
 	case Cut:
 		plan.Cuts = true
-		if !call.Operation.IsStreaming() || r.Frames == 0 { // A reply has one frame, after which a cut would go unnoticed.
+
+		// A plain reply has one frame, after which a cut would go unnoticed.
+		if !call.Operation.IsStreaming() || r.Frames == 0 {
 			return cutWords + "before the reply"
 		}
 		plan.CutAfter = r.Frames

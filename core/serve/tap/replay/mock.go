@@ -181,7 +181,9 @@ func (m *mock) continuations(current *task) (steps []*step) {
 
 	for _, opening := range m.openings {
 		other := opening.task.steps
-		if opening.task != current.step.task && len(other) > len(played) && slices.EqualFunc(other[:len(played)], played, isAlike) {
+		goesFurther := opening.task != current.step.task && len(other) > len(played)
+
+		if goesFurther && slices.EqualFunc(other[:len(played)], played, isAlike) {
 			steps = append(steps, other[len(played)])
 		}
 	}

@@ -100,7 +100,8 @@ func (d difference) describe(mayQuoteSent bool) string {
 	case len(d.recorded.Str()) > maxQuoted && d.sent.Kind() == jsondoc.String:
 		return d.describeLongText(place)
 	default:
-		return fmt.Sprintf("it has %s at %s, and this call has %s", quote(d.recorded), place, d.describeSent(mayQuoteSent))
+		const format = "it has %s at %s, and this call has %s"
+		return fmt.Sprintf(format, quote(d.recorded), place, d.describeSent(mayQuoteSent))
 	}
 }
 

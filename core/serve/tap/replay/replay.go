@@ -7,7 +7,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/run/trace"
@@ -17,7 +16,7 @@ import (
 // maxRecordBytes limits the frames that mocks hold in memory.
 const maxRecordBytes = 256 << 20
 
-var errTooLarge = fault.New(fault.Usage, "The trace has more than the limit of %s for mocks", human.Bytes(maxRecordBytes))
+var errTooLarge = fault.New(fault.Usage, "The trace is over the limit of %d MiB for mocks", maxRecordBytes>>20)
 
 // Rules lists what a mock says about its own answers.
 var Rules finding.Table

@@ -29,7 +29,9 @@ func refuse(call *relay.Call, code fault.Code, format string, args ...any) relay
 
 func (t *task) refuseForm(call *relay.Call, cause error) relay.Plan {
 	const format = "The answer in run %s cannot be given as %s on %s. %v"
-	return refuse(call, protocol.UnsupportedOperation, format, t.step.task.run, call.Operation, call.Target.Title(), cause)
+	runID := t.step.task.run
+
+	return refuse(call, protocol.UnsupportedOperation, format, runID, call.Operation, call.Target.Title(), cause)
 }
 
 // hasFailed reports whether the response was or ended with an error.
@@ -67,10 +69,11 @@ func (t *task) replay(call *relay.Call, recorded *exchange) relay.Plan {
 		}
 
 		if !isSameForm {
-			var err error
-			if frame, err = formOf(call.Target).Frame(call.Operation, &last); err != nil {
+			written, err := formOf(call.Target).Frame(call.Operation, &last)
+			if err != nil {
 				return t.refuseForm(call, err)
 			}
+			frame = written
 		}
 
 		t.addFrame(reply, frame, i == recorded.beforeCancel)
