@@ -43,6 +43,8 @@ fuzz:
 	go test -run '^$$' -fuzz FuzzRead -fuzztime 30s -fuzzminimizetime 1s ./core/spec/card
 	go test -run '^$$' -fuzz FuzzDecode -fuzztime 30s -fuzzminimizetime 1s ./core/spec/protocol
 	go test -run '^$$' -fuzz FuzzReply -fuzztime 30s -fuzzminimizetime 1s ./core/spec/grpcjson
+	go test -run '^$$' -fuzz FuzzARequest -fuzztime 30s -fuzzminimizetime 1s ./core/serve/tap/relay/http1
+	go test -run '^$$' -fuzz FuzzAnyBytes -fuzztime 30s -fuzzminimizetime 1s ./core/serve/tap/relay/wsframe
 
 screenshots: e2e-deps
 	A2ADESK_SCREENSHOTS=$(CURDIR)/docs/images go test -tags e2e -count 1 -run TestScreenshots ./ui/e2e

@@ -7,7 +7,7 @@ import (
 )
 
 // Splice returns a text with the value at each pointer replaced by other JSON, and every other byte as it was.
-// Each pointer must name a value that is there, and none may be inside another.
+// A pointer that names nothing stands for its nearest ancestor. One that is inside another is passed over.
 func Splice(text string, replacements map[string]string) string {
 	type edit struct {
 		Position
@@ -24,6 +24,10 @@ func Splice(text string, replacements map[string]string) string {
 	var out strings.Builder
 	copied := 0
 	for _, e := range edits {
+		if e.Start < copied {
+			continue
+		}
+
 		out.WriteString(text[copied : e.End-len(withoutKey(text[e.Start:e.End]))])
 		out.WriteString(e.json)
 		copied = e.End

@@ -24,7 +24,7 @@ func (t Target) ReadResponse(
 		return r.readHTTP(response, deliver)
 	}
 
-	method, _ := grpcjson.FindMethod(response.Request.URL.Path) // An unknown method's messages have only unknown fields.
+	method, _ := grpcjson.FindMethod(response.Request.URL.Path) // An unknown method can still decode.
 	return readGRPC(method, response, deliver)
 }
 

@@ -42,7 +42,9 @@ func TestRewritingARealCardMovesEveryInterfaceAndNothingElse(t *testing.T) {
 		for _, address := range original.Addresses() {
 			restored[address.Pointer()] = original.Doc.At(address.Pointer())
 		}
-		if rewritten.Doc.Edit(restored).String() != original.Doc.String() || strings.Count(text, moved) != len(restored) {
+
+		isRestored := rewritten.Doc.Edit(restored).String() == original.Doc.String()
+		if !isRestored || strings.Count(text, moved) != len(restored) {
 			t.Errorf("more than the addresses of %s changed", file)
 		}
 	}

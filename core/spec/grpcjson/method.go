@@ -105,7 +105,9 @@ func encodeWithStash(
 	return restore(l, encoded, &stashed)
 }
 
-func encode(descriptor protoreflect.MessageDescriptor, json string, options protojson.UnmarshalOptions) ([]byte, error) {
+func encode(
+	descriptor protoreflect.MessageDescriptor, json string, options protojson.UnmarshalOptions,
+) ([]byte, error) {
 	message := dynamicpb.NewMessage(descriptor)
 	if err := options.Unmarshal([]byte(json), message); err != nil {
 		return nil, err

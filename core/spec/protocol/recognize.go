@@ -6,8 +6,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
 )
 
 // Request is what another program's request asks for.
@@ -25,9 +27,16 @@ type Request struct {
 // dialects lists the versions, newest first.
 var dialects = []Version{V10, V03, V01}
 
+// requestReaders saves making a reader, which costs more than reading a small request.
+var requestReaders = sync.Pool{New: func() any { return new(jsondoc.Reader) }}
+
 // RecognizeJSONRPC recognises a request on the JSON-RPC or the WebSocket binding.
 func RecognizeJSONRPC(body string) Request {
-	var json jsondoc.Reader
+	json := requestReaders.Get().(*jsondoc.Reader)
+	if len(body) <= limit.KeptBuffer { // A reader keeps its last text.
+		defer requestReaders.Put(json)
+	}
+
 	json.Reset(strings.TrimPrefix(body, "\ufeff"))
 	if json.Peek() != jsondoc.Object {
 		return Request{}

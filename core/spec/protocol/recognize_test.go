@@ -14,7 +14,8 @@ func TestEveryRequestThatWeWriteIsRecognised(t *testing.T) {
 		Send, Stream, GetTask, CancelTask, Subscribe, ListTasks,
 		CreatePush, GetPush, ListPush, DeletePush, GetExtendedCard,
 	}
-	taskIDs := rapid.OneOf(rapid.StringN(1, 10, -1), rapid.SampledFrom([]string{"..", "a:cancel", "a/b", "tasks", "%41"}))
+	awkwardIDs := rapid.SampledFrom([]string{"..", "a:cancel", "a/b", "tasks", "%41"})
+	taskIDs := rapid.OneOf(rapid.StringN(1, 10, -1), awkwardIDs)
 
 	rapid.Check(t, func(t *rapid.T) {
 		call := Call{Operation: rapid.SampledFrom(operations).Draw(t, "operation"), Push: PushConfig{ID: "config"}}
@@ -41,7 +42,7 @@ func TestEveryRequestThatWeWriteIsRecognised(t *testing.T) {
 func TestRequestsThatAreOldOrMalformed(t *testing.T) {
 	for body, want := range map[string]Request{
 		`{"id":1.0,"method":"tasks/sendSubscribe"}`:   {Operation: Stream, Versions: []Version{V01}, ID: "1.0"},
-		`{"params":{"id":5},"method":"tasks/cancel"}`: {Operation: CancelTask, Versions: []Version{V03, V01}, TaskID: "5"},
+		`{"params":{"id":5},"method":"tasks/cancel"}`: {Operation: CancelTask, Versions: dialects[1:], TaskID: "5"},
 		`{"id":"a","method":"GetTask","params":[]}`:   {Operation: GetTask, Versions: []Version{V10}, ID: `"a"`},
 		`{"id":1,"method":"Webhook"}`:                 {ID: "1"},
 		`{"id":1}`:                                    {ID: "1"},
@@ -55,7 +56,8 @@ func TestRequestsThatAreOldOrMalformed(t *testing.T) {
 		}
 	}
 
-	for path, wantsA2A := range map[string]bool{"/message:send": true, "/v1/tasks/a/b": true, "/health": false, "/a/b/tasks": false} {
+	paths := map[string]bool{"/message:send": true, "/v1/tasks/a/b": true, "/health": false, "/a/b/tasks": false}
+	for path, wantsA2A := range paths {
 		if got, isA2A := RecognizeREST("PUT", path); got.Operation != 0 || isA2A != wantsA2A {
 			t.Errorf("%s gave %+v, %v", path, got, isA2A)
 		}

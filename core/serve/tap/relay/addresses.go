@@ -166,7 +166,8 @@ func (r *Relay) describeCardChanges() []string {
 	for _, e := range r.routes.endpoints {
 		isGRPC := func(other *endpoint) bool { return other.Binding == card.GRPC && other.Dialect() == e.Dialect() }
 		if first := r.routes.choose(isGRPC, nil); e.Binding == card.GRPC && first.upstream != e.upstream {
-			add("Calls for gRPC at %s go to %s, since the tap has one port.", e.upstream.url.Host, first.upstream.url.Host)
+			const format = "Calls for gRPC at %s go to %s, since the tap has one port."
+			add(format, e.upstream.url.Host, first.upstream.url.Host)
 		}
 	}
 

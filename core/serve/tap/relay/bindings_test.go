@@ -15,7 +15,9 @@ import (
 
 func message(operation protocol.Operation, text string) protocol.Call {
 	parts := []protocol.Part{{Kind: protocol.TextPart, Content: text}}
-	return protocol.Call{Operation: operation, Message: protocol.Message{ID: uuid.NewString(), FromUser: true, Parts: parts}}
+	sent := protocol.Message{ID: uuid.NewString(), FromUser: true, Parts: parts}
+
+	return protocol.Call{Operation: operation, Message: sent}
 }
 
 // call makes a call with our own client, and returns the frames of its answer.
@@ -74,6 +76,7 @@ func TestEveryInterfaceIsObservedAsOurClientReadsIt(t *testing.T) {
 
 		check(message(protocol.Send, "task"))
 		frames := check(message(protocol.Stream, "task"))
-		check(protocol.Call{Operation: protocol.GetTask, TaskID: target.Decoder().Decode(protocol.Stream, frames[0]).TaskID})
+		taskID := target.Decoder().Decode(protocol.Stream, frames[0]).TaskID
+		check(protocol.Call{Operation: protocol.GetTask, TaskID: taskID})
 	})
 }

@@ -107,7 +107,9 @@ func (w wire) sendInPieces(pieces []string) {
 
 func TestBytesThroughEqualBytesDirect(t *testing.T) {
 	p, agent := tapRaw(t)
-	targets := []string{"/agent/rpc", "/agent/rpc/?b=%2f&a", "/agent/rest/message:stream", "/agent/rest/tasks/a%2Fb:cancel"}
+	targets := []string{
+		"/agent/rpc", "/agent/rpc/?b=%2f&a", "/agent/rest/message:stream", "/agent/rest/tasks/a%2Fb:cancel",
+	}
 	bodies := rapid.OneOf(rapid.SampledFrom([]string{sendBody, streamBody}), anyBytes)
 
 	rapid.Check(t, func(t *rapid.T) {

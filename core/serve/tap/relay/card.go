@@ -33,7 +33,7 @@ func (r *routes) addCardPaths(agentCard *card.Card) {
 		r.cards[found.path] = found
 	}
 
-	isWellKnown := found.upstream != nil && slices.Contains(card.WellKnownPaths, strings.TrimPrefix(found.path, foundBase))
+	isWellKnown := slices.Contains(card.WellKnownPaths, strings.TrimPrefix(found.path, foundBase))
 	if isWellKnown && (r.main == nil || r.main == found.upstream) {
 		r.main = found.upstream
 		r.base = foundBase
@@ -147,7 +147,7 @@ func (x *exchange) rewriteCard(response *http.Response) []byte {
 	return rewritten
 }
 
-// readCard reads a card that the agent has just served, alone or as a JSON-RPC result. It returns nil for any other text.
+// readCard reads a card that the agent has just served, alone or as a JSON-RPC result. Any other text gives nil.
 func (r *Relay) readCard(text []byte) *card.Card {
 	served, _ := card.Read(card.Source{Data: text, URL: r.Agent.Card.URL})
 	return served

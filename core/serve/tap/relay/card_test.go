@@ -55,10 +55,12 @@ func TestOnlyTheAddressesOfACardChange(t *testing.T) {
 			{"url": "mqtt://B", "protocolBinding": "MQTT"}]}`,
 		"0.3": `{"name": "a", "skills": [], "protocolVersion": "0.3.0", "url": "[http://A|http://T]",
 			"additionalInterfaces": [{"url": "[http://A|http://T]", "transport": "JSONRPC"},
-			{"url": "[dns:///B|dns:///T]", "transport": "GRPC"}, {"url": "[/v|http://T/v]", "transport": "HTTP+JSON"}]}`,
+			{"url": "[dns:///B|dns:///T]", "transport": "GRPC"},
+			{"url": "[/v|http://T/v]", "transport": "HTTP+JSON"}]}`,
 		"wrapped": `{"agentCard": {"name": "a", "skills": [], "service_url": "[http://0.0.0.0:1/x|http://T/x]"}}`,
 		"site": `{"name": "a", "url": "[http://A/shop|http://T/shop]", "capabilities": [{"name": "buy"}],
-			"contact": "http://A/shop/about", "routes": {"status": "[http://A/shop/a2a/tasks/{id}|http://T/shop/a2a/tasks/{id}]",
+			"contact": "http://A/shop/about", "routes": {
+			"status": "[http://A/shop/a2a/tasks/{id}|http://T/shop/a2a/tasks/{id}]",
 			"socket": "[ws://A/ws/agent-collaboration|ws://T/ws/agent-collaboration]"}}`,
 	}
 
@@ -80,7 +82,8 @@ func TestOnlyTheAddressesOfACardChange(t *testing.T) {
 				}
 			}
 
-			saysUntapped := strings.Contains(strings.Join(p.CardChanges, "\n"), "mqtt://"+other.host+" cannot be tapped")
+			changes := strings.Join(p.CardChanges, "\n")
+			saysUntapped := strings.Contains(changes, "mqtt://"+other.host+" cannot be tapped")
 			if len(p.CardChanges) == 0 || saysUntapped != (name == "1.0") {
 				t.Errorf("the changes are %q", p.CardChanges)
 			}
@@ -129,7 +132,8 @@ func TestTheLiveCardIsServedButLeadsNowhereNew(t *testing.T) {
 	hasMoved.Store(true)
 	for _, offered := range findCard(t, p.client, p.URL).Card.Interfaces {
 		status, body := fetch(t, http.MethodPost, offered.URL)
-		if !strings.HasPrefix(offered.URL, p.URL) || status != http.StatusBadGateway || !strings.Contains(body, "again") {
+		isRefused := status == http.StatusBadGateway && strings.Contains(body, "again")
+		if !strings.HasPrefix(offered.URL, p.URL) || !isRefused {
 			t.Errorf("%s answered %d %s", offered.URL, status, body)
 		}
 	}
@@ -178,6 +182,27 @@ func TestTheExtendedCardLeadsToTheTapOnEveryBinding(t *testing.T) {
 	})
 }
 
+func TestTheExtendedCardOfVersion02LeadsToTheTap(t *testing.T) {
+	p, agent := tapRaw(t)
+	caller := p.dial(t)
+	defer caller.hangUp()
+
+	const start = "GET /agent/authenticatedExtendedCard HTTP/1.1\r\nHost: "
+	caller.send(start + p.host() + "\r\nAccept-Encoding: br\r\n\r\n")
+
+	server := agent.accept(t)
+	defer server.hangUp()
+	server.expect(start + agent.host + "\r\n\r\n")
+
+	compressed := gzipped(cardWith("JSONRPC http://" + agent.host + "/agent/rpc"))[0]
+	server.send("HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n")
+	server.send(chunk(compressed) + chunk(""))
+
+	if _, got := caller.readResponse(); got != cardWith("JSONRPC "+p.URL+"/agent/rpc") {
+		t.Errorf("got %q", got)
+	}
+}
+
 // trust has a client trust a test server's certificate for the agent at an address.
 func trust(t *testing.T, c *client.Client, server *httptest.Server, accountID string, profile auth.Profile) {
 	profile.TLS.CA = filepath.Join(t.TempDir(), "ca.pem")
@@ -205,7 +230,8 @@ func TestEachOriginGetsItsOwnCalls(t *testing.T) {
 		fetch(t, http.MethodPost, offered.URL)
 
 		got := receive(t, requests[i])
-		if want := found.Card.Interfaces[i].URL; !strings.HasSuffix(want, got.Host+got.RequestURI) || p.next(t).URL != want {
+		want := found.Card.Interfaces[i].URL
+		if !strings.HasSuffix(want, got.Host+got.RequestURI) || p.next(t).URL != want {
 			t.Errorf("%s led to %s%s", offered.URL, got.Host, got.RequestURI)
 		}
 	}
@@ -255,7 +281,7 @@ func TestASiteAgentsCallsAreRecognised(t *testing.T) {
 			got := p.next(t)
 			isRight := got.Operation == call.Operation && got.TaskID == call.TaskID && got.Target.Binding == card.Site
 			if !isRight || !slices.Equal(got.frames, frames) || len(got.notes) != 1 {
-				t.Errorf("%s was seen as %s of %q, with the notes %v", call.Operation, got.Operation, got.TaskID, got.notes)
+				t.Errorf("%s was seen as %s of %q, with %v", call.Operation, got.Operation, got.TaskID, got.notes)
 			}
 		}
 	})

@@ -39,8 +39,10 @@ func decodeContent(body io.Reader, header http.Header) (decoded io.ReadCloser, e
 }
 
 func decodeZstd(body io.Reader) (io.ReadCloser, error) {
+	window := zstd.WithDecoderMaxWindow(uint64(limit.Frame.Bytes))
+
 	// With more concurrency it would read the body on a goroutine of its own.
-	decoder, err := zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(limit.Frame.Bytes)))
+	decoder, err := zstd.NewReader(body, zstd.WithDecoderConcurrency(1), window)
 	if err != nil {
 		return nil, err
 	}

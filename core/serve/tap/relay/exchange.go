@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -66,7 +67,7 @@ const forever = 100 * 365 * 24 * time.Hour
 // newCall returns the call for a request to the exchange's interface, or to another version of it.
 func (x *exchange) newCall(request protocol.Request, body string) *Call {
 	isAlike := func(e *endpoint) bool {
-		if e.Binding == card.REST { // Each version may have its own path.
+		if e.Binding == card.REST && x.endpoint.Binding == card.REST { // Each version may have its own path.
 			own, isA2A := x.recognizeUnder(e)
 			return isA2A && own.Operation == request.Operation
 		}
@@ -159,7 +160,11 @@ func (x *exchange) answerFailure(err error) bool {
 
 // carriesCard reports whether the answer is a card, whose addresses must be changed.
 func (x *exchange) carriesCard() bool {
-	return x.isCardFetch || x.request.Operation == protocol.GetExtendedCard
+	const extendedCardPath = "/agent/authenticatedExtendedCard" // In 0.2 it is fetched like the public one.
+
+	return x.isCardFetch ||
+		x.request.Operation == protocol.GetExtendedCard ||
+		(x.method == http.MethodGet && strings.HasSuffix(x.ownPath, extendedCardPath))
 }
 
 func (x *exchange) ownAddress() ownAddress { return x.relay.addressFor(x.authority, x.header) }

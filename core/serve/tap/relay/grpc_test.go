@@ -81,7 +81,9 @@ func TestGRPCPassesAsItIs(t *testing.T) {
 
 	for _, hasTLS := range []bool{false, true} {
 		reply := passed{
-			Header:  http.Header{"Content-Type": {"application/grpc+proto"}, "Grpc-Encoding": {"gzip"}, "X-A": {"1", "2"}},
+			Header: http.Header{
+				"Content-Type": {"application/grpc+proto"}, "Grpc-Encoding": {"gzip"}, "X-A": {"1", "2"},
+			},
 			Body:    framedGzip(taskReply) + framed("\xff"),
 			Trailer: http.Header{"Grpc-Status": {"5"}, "Grpc-Message": {"gone%21"}, "X-B-Bin": {"AA"}},
 		}
@@ -106,7 +108,8 @@ func TestGRPCPassesAsItIs(t *testing.T) {
 		sent := passed{Body: framedGzip(taskRequest), Header: http.Header{
 			"Content-Type": {"application/grpc"}, "Te": {"trailers"}, "Grpc-Encoding": {"gzip"}, "Grpc-Timeout": {"9S"},
 		}}
-		response := startGRPC(t.Context(), t, p.URL+getTaskPath, io.MultiReader(strings.NewReader(sent.Body)), sent.Header)
+		ofUnknownLength := io.MultiReader(strings.NewReader(sent.Body))
+		response := startGRPC(t.Context(), t, p.URL+getTaskPath, ofUnknownLength, sent.Header)
 		body, err := io.ReadAll(response.Body)
 		must(t, err)
 		must(t, response.Body.Close())
@@ -135,7 +138,8 @@ func TestAGRPCStatusThatComesAloneStaysAlone(t *testing.T) {
 	defer response.Body.Close()
 
 	// With no Content-Length, only a stream that ends with its headers has a length.
-	if response.ContentLength != 0 || response.Header["Content-Length"] != nil || response.Header.Get("Grpc-Status") != "12" {
+	isAlone := response.ContentLength == 0 && response.Header["Content-Length"] == nil
+	if !isAlone || response.Header.Get("Grpc-Status") != "12" {
 		t.Errorf("got %v, with the length %d", response.Header, response.ContentLength)
 	}
 	if got := p.next(t); got.Operation != 0 || got.faultCode() != protocol.MethodNotFound {

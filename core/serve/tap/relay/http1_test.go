@@ -19,7 +19,8 @@ func (s *seen) expect(t *testing.T, code fault.Code, frames ...string) {
 	t.Helper()
 
 	if s.faultCode() != code || !slices.Equal(s.frames, frames) {
-		t.Errorf("ended with %q (%v) after %.200q; want %q after %q", s.faultCode(), s.ending.Fault, s.frames, code, frames)
+		const format = "ended with %q (%v) after %.200q; want %q after %q"
+		t.Errorf(format, s.faultCode(), s.ending.Fault, s.frames, code, frames)
 	}
 }
 
@@ -179,7 +180,8 @@ func TestOnlyCallsAreObserved(t *testing.T) {
 		t.Errorf("a malformed call was seen as %v %q", got.Operation, got.Body)
 	}
 
-	for _, line := range []string{"GET /agent/health", "GET /agent/rpc", "OPTIONS /agent/rpc", "GET /agent/rest/tasks/t%3A1"} {
+	lines := []string{"GET /agent/health", "GET /agent/rpc", "OPTIONS /agent/rpc", "GET /agent/rest/tasks/t%3A1"}
+	for _, line := range lines {
 		caller.send(line + " HTTP/1.1\r\nHost: " + p.host() + "\r\n\r\n")
 		server.expect(line + " HTTP/1.1\r\nHost: " + agent.host + "\r\n\r\n")
 		server.send(okResponse)

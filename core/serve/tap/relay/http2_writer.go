@@ -18,7 +18,7 @@ func (w http2Writer) start(status int, header http.Header, isWhole bool) {
 	maps.Copy(w.Header(), header)
 	w.WriteHeader(status)
 
-	// Otherwise the head goes when the handler returns, and ends the stream, as gRPC wants of a status that comes alone.
+	// Otherwise the head goes when the handler returns, and ends the stream, as gRPC wants of a lone status.
 	if !isWhole {
 		_ = http.NewResponseController(w.ResponseWriter).Flush() // The next write reports a failure.
 	}

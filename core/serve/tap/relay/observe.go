@@ -65,7 +65,8 @@ func (x *exchange) follow(response *http.Response, body io.Reader) error {
 func (x *exchange) readFrames(response *http.Response, wire *wireReader) (page []byte, err error) {
 	decoded, err := decodeContent(wire, response.Header)
 	if err != nil {
-		return nil, fault.New(fault.BadReply, "The answer could not be recorded: %v", err).WithCause(client.ErrUnreadBody)
+		failure := fault.New(fault.BadReply, "The answer could not be recorded: %v", err)
+		return nil, failure.WithCause(client.ErrUnreadBody)
 	}
 	defer decoded.Close()
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"runtime"
 	"strings"
@@ -51,7 +52,8 @@ func TestOurClientReadsEachInjectedError(t *testing.T) {
 				}
 
 				got := p.next(t)
-				if recorded := cmp.Or(got.ending.Fault, failureOf(got.frames, nil)); recorded == nil || recorded.Code != code {
+				recorded := cmp.Or(got.ending.Fault, failureOf(got.frames, nil))
+				if recorded == nil || recorded.Code != code {
 					t.Errorf("%s was observed as %v, %q", code, got.ending.Fault, got.frames)
 				}
 			}
@@ -63,13 +65,16 @@ func TestOurClientReadsEachInjectedStatus(t *testing.T) {
 	p := startTap(t, hosttest.Start(t))
 
 	p.forEachTarget(t, func(t *testing.T, target client.Target) {
-		p.planNext(replyWith(relay.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"7"}}}))
+		header := http.Header{"Retry-After": {"7"}}
+		p.planNext(replyWith(relay.Reply{Status: http.StatusTooManyRequests, Header: header}))
 		failure := failureOf(p.call(t.Context(), target, message(protocol.Send, "task")))
 		p.next(t)
 
-		hasHeaders := target.Binding != card.WebSocket
-		if failure == nil || !strings.Contains(failure.Message, "429") || (hasHeaders && failure.RetryAfter != 7*time.Second) {
-			t.Errorf("429 was read as %#v", failure)
+		if failure == nil || !strings.Contains(failure.Message, "429") {
+			t.Fatalf("429 was read as %#v", failure)
+		}
+		if hasHeaders := target.Binding != card.WebSocket; hasHeaders && failure.RetryAfter != 7*time.Second {
+			t.Errorf("Retry-After was read as %v", failure.RetryAfter)
 		}
 
 		p.planNext(replyWith(relay.Reply{Status: http.StatusUnauthorized}))
@@ -131,7 +136,8 @@ func TestACutComesAfterExactlyItsFrames(t *testing.T) {
 			p.planNext(relay.Plan{Cuts: true, CutAfter: test.after})
 
 			frames, err := p.call(t.Context(), target, message(test.operation, "flood 50"))
-			if failure := fault.From(err); len(frames) != test.after || failure == nil || failure.Code != fault.Interrupted {
+			failure := fault.From(err)
+			if len(frames) != test.after || failure == nil || failure.Code != fault.Interrupted {
 				t.Errorf("%v gave %d frames and %v", test, len(frames), err)
 			}
 			p.next(t).expect(t, fault.Interrupted, frames...)
@@ -212,7 +218,7 @@ func TestWithTheAgentDownRepliesAnswerAndAllElseFails(t *testing.T) {
 	p.forEachTarget(t, func(t *testing.T, target client.Target) {
 		p.planNext()
 		failure := failureOf(p.call(t.Context(), target, message(protocol.Stream, "task")))
-		if failure == nil || !strings.Contains(failure.Message+strings.Join(failure.Details, ""), "refused the connection") {
+		if failure == nil || !strings.Contains(fmt.Sprint(failure, failure.Details), "refused the connection") {
 			t.Errorf("the caller was told %#v", failure)
 		}
 		p.next(t).expect(t, fault.Unreachable)

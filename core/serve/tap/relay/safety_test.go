@@ -106,23 +106,33 @@ func TestOurCredentialsAreNeverAddedOrServed(t *testing.T) {
 		t.Errorf("the agent got %s with %v", got.RequestURI, got.Header)
 	}
 
+	if status, body := fetch(t, http.MethodGet, p.URL+"/.well-known/agent.json"); status != http.StatusNotFound {
+		t.Errorf("while the agent is up, the card that we signed in for is served: %s", body)
+	}
+
 	server.Close()
 	_, stored := fetch(t, http.MethodGet, p.URL+cardPath)
-	if text := stored + strings.Join(p.CardChanges, ""); strings.Contains(text, key) || strings.Contains(text, "api_key") {
+	text := stored + strings.Join(p.CardChanges, "")
+	if strings.Contains(text, key) || strings.Contains(text, "api_key") {
 		t.Errorf("the key is in %s", text)
 	}
 }
 
 func TestTheCredentialsInACardFileAreNotServed(t *testing.T) {
 	agent := listenRaw(t)
-	text := cardWith("JSONRPC http://"+agent.host+"/a?token=t0ps3cret&v=1", "JSONRPC http://me:hunter2@"+agent.host+"/b")
+	text := cardWith(
+		"JSONRPC http://"+agent.host+"/a?token=t0ps3cret&v=1",
+		"JSONRPC http://me:hunter2@"+agent.host+"/b",
+	)
 	p := startTapFor(t, newClient(t), storedCard(t, text, ""))
 
 	want := cardWith("JSONRPC "+p.URL+"/a?v=1", "JSONRPC "+p.URL+"/b")
 	if _, got := fetch(t, http.MethodGet, p.URL+cardPath); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	if changes := strings.Join(p.CardChanges, ""); strings.Contains(changes, "t0ps3cret") || strings.Contains(changes, "hunter2") {
+
+	changes := strings.Join(p.CardChanges, "")
+	if strings.Contains(changes, "t0ps3cret") || strings.Contains(changes, "hunter2") {
 		t.Errorf("the changes are %s", changes)
 	}
 }
@@ -141,7 +151,8 @@ func TestATapCannotLeadBackToItself(t *testing.T) {
 	must(t, err)
 	defer first.Close()
 
-	for _, agentHost := range []string{down.host, fmt.Sprint("localhost:", port), fmt.Sprint("127.0.0.1:", first.Port)} {
+	loops := []string{down.host, fmt.Sprint("localhost:", port), fmt.Sprint("127.0.0.1:", first.Port)}
+	for _, agentHost := range loops {
 		if _, err := listenOn(port, agentHost); !errors.Is(err, host.ErrCannotListen) {
 			t.Errorf("a tap for %s gave %v", agentHost, err)
 		}

@@ -59,7 +59,12 @@ func (ws callerMessages) begin(message wsframe.Message) *socketCall {
 		return nil
 	}
 
-	call := &socketCall{Call: x.newCall(request, message.Text), request: request, id: frame.ID, ended: make(chan struct{})}
+	call := &socketCall{
+		Call:    x.newCall(request, message.Text),
+		request: request,
+		id:      frame.ID,
+		ended:   make(chan struct{}),
+	}
 	call.Started = time.Now()
 	call.URL = strings.Replace(call.URL, "http", "ws", 1)
 

@@ -125,7 +125,8 @@ func TestASocketsBytesPassAndItsCallsAreToldApart(t *testing.T) {
 		}
 
 		for id := range want {
-			pass(server, caller, down.frames(protocol.SocketNotification(protocol.StreamEnd, fmt.Sprint(id)), false, split))
+			end := protocol.SocketNotification(protocol.StreamEnd, fmt.Sprint(id))
+			pass(server, caller, down.frames(end, false, split))
 
 			got := p.next(t)
 			if got.Body != rpcCall(id, "SubscribeToTask") || got.TaskID != "t" || !slices.Equal(got.frames, want[id]) {

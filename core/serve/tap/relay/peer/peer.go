@@ -44,7 +44,7 @@ func HasClosed(conn net.Conn) (hasClosed, isKnown bool) {
 
 // A search is counted in the files that it looks at, each of which takes a microsecond or two.
 const (
-	// filesWhileWaiting is as far as a search goes while a call waits. It then goes on for the connection's later calls.
+	// filesWhileWaiting is as far as a search goes while a call waits. It then goes on, for later calls.
 	filesWhileWaiting = 1000
 	filesPerSearch    = 50_000
 	// filesPerSecond bounds all searches for callers, so that a flood of connections is not slowed down.
