@@ -29,6 +29,9 @@ func (m *Manager) Open(id ID) (*Run, error) {
 	}
 
 	r = m.keepLoaded(r)
+	if summary.IsElsewhere { // It must be listed, for the end of its process to be noticed.
+		m.listIfUnlisted(summary)
+	}
 
 	// Until now, what another process added reached only the summary.
 	if listed, _ := m.Get(id); listed.IsElsewhere || listed.supersedes(&summary) {

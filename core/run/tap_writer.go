@@ -5,9 +5,9 @@ package run
 import (
 	"crypto/rand"
 	"slices"
+	"sync"
 	"time"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -16,8 +16,6 @@ import (
 // entriesOfQuickCall counts its request, its answer, its exchange and its end.
 const entriesOfQuickCall = 4
 
-var errStartLost = fault.New(fault.Storage, "The earlier part of this task was deleted, or is in another run")
-
 // TapWriter makes and stores the runs of one tap. Only one goroutine at a time may use it, or its runs.
 type TapWriter struct {
 	manager *Manager
@@ -25,8 +23,9 @@ type TapWriter struct {
 	claim   string
 	release func()
 
-	decoder protocol.Decoder
-	events  []protocol.Event
+	decoder       protocol.Decoder
+	secondDecoder protocol.Decoder
+	events        []protocol.Event
 }
 
 // NewTapWriter returns a writer, which must be closed. The manager must have a journal.
@@ -105,12 +104,10 @@ func (t *Tapped) Add(entries []timeline.Entry, isMasked bool) {
 		}
 	}
 
-	w.decoder.Framing = r.Setup.Target.Framing()
-	w.events = slices.Grow(w.events[:0], len(entries))[:len(entries)]
-	decodeInto(w.events, entries, &w.decoder)
+	w.decode(entries, r.Setup.Target.Framing())
 	defer clear(w.events)
 
-	if r.title == "" && r.ID == 0 && isMessage(entries[0]) {
+	if r.title == "" && r.timeline.Entries == 0 && isMessage(entries[0]) {
 		r.title = tappedTitle(w.events[0].Message)
 	}
 
@@ -124,6 +121,25 @@ func (t *Tapped) Add(entries []timeline.Entry, isMasked bool) {
 	r.isMasked = r.isMasked || isMasked
 	r.lostTrueValues = r.isMasked
 	r.timeline.DropHashes()
+}
+
+// decode fills w.events. A second thread takes half of a large batch.
+func (w *TapWriter) decode(entries []timeline.Entry, framing protocol.Framing) {
+	w.events = slices.Grow(w.events[:0], len(entries))[:len(entries)]
+	w.decoder.Framing = framing
+	w.secondDecoder.Framing = framing
+
+	if len(entries) < minParallelEntries {
+		decodeInto(w.events, entries, &w.decoder)
+		return
+	}
+
+	half := len(entries) / 2
+
+	var second sync.WaitGroup
+	second.Go(func() { decodeInto(w.events[half:], entries[half:], &w.secondDecoder) })
+	decodeInto(w.events[:half], entries[:half], &w.decoder)
+	second.Wait()
 }
 
 // AddExchange is Add for the head of a masked exchange. It fills in the entry's text.
@@ -167,126 +183,6 @@ func (t *Tapped) SetLive(isLive bool) {
 
 // Release lets the run leave memory, once it is not live and has been written.
 func (t *Tapped) Release() { t.writer.manager.releaseTapped(t.run) }
-
-// Write stores what has been added to some runs, and waits for the disk. After an error, it may be tried again.
-func (w *TapWriter) Write(runs []*Tapped) error {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(t *Tapped) bool { return len(t.unwritten()) == 0 })
-	if len(runs) == 0 {
-		return nil
-	}
-
-	if err := w.assignIDs(runs); err != nil {
-		return err
-	}
-
-	batches := make([]Batch, len(runs))
-	for i, t := range runs {
-		t.fillBatch(&batches[i])
-	}
-
-	refused, err := w.manager.journal.WriteTapped(batches)
-	if err != nil {
-		return err
-	}
-
-	var restarted []*Tapped
-	for i, t := range runs {
-		if slices.Contains(refused, t.run.ID) {
-			restarted = append(restarted, t)
-			batches[i].Summary.ID = 0
-			continue
-		}
-
-		t.written = batches[i].Summary.Entries
-		t.run.onStored(t.written, nil)
-	}
-
-	w.manager.listWritten(batches)
-	return w.restart(restarted)
-}
-
-func (w *TapWriter) assignIDs(runs []*Tapped) error {
-	count := 0
-	for _, t := range runs {
-		if t.run.ID == 0 {
-			count++
-		}
-	}
-	if count == 0 {
-		return nil
-	}
-
-	next, err := w.manager.journal.NextRunIDs(count)
-	if err != nil {
-		return err
-	}
-
-	m := w.manager
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
-	for _, t := range runs {
-		if t.run.ID == 0 {
-			t.run.ID = next
-			m.tapped.held[next] = t.run
-			next++
-		}
-	}
-
-	return nil
-}
-
-func (t *Tapped) fillBatch(batch *Batch) {
-	r := t.run
-
-	r.recordMu.Lock()
-	defer r.recordMu.Unlock()
-
-	batch.Entries = t.unwritten()
-	if t.written == 0 {
-		batch.Setup = t.setup
-	}
-	if !r.isTapLive {
-		batch.Caches = r.buildCaches()
-	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	batch.Summary = r.storedSummary()
-	if r.isTapLive {
-		batch.Summary.LiveState = r.timeline.State(true)
-		batch.Summary.Recorder = t.writer.claim
-	}
-}
-
-// restart moves the unwritten entries of some runs into new ones. The store has refused them, because those runs
-// were deleted meanwhile, or another tap has added to them.
-func (w *TapWriter) restart(runs []*Tapped) error {
-	if len(runs) == 0 {
-		return nil
-	}
-
-	for _, t := range runs {
-		old := t.run
-		entries := slices.Clone(t.unwritten())
-		w.manager.dropTapped(old.ID)
-
-		setup := old.Setup
-		setup.TaskID = old.timeline.TaskID
-		*t = *w.Start(&setup, old.title, old.Started)
-		t.run.isTapLive = old.isTapLive
-
-		if len(entries) < old.timeline.Entries {
-			gap := timeline.Entry{At: entries[0].At, Kind: timeline.Gap, Raw: timeline.EncodeRaw(errStartLost)}
-			gap.Tap.Role = timeline.Aside
-			entries = slices.Insert(entries, 0, gap)
-		}
-		t.Add(entries, old.isMasked)
-	}
-
-	return w.Write(runs)
-}
 
 // OutputSecrets returns a function that finds the values in an event which the setup's output schemas mark as
 // secrets. It returns nil if they mark none.

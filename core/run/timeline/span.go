@@ -93,7 +93,7 @@ func (t *Timeline) advanceSpan(entry Entry, wasSettled bool) {
 	span.IsFollowed = t.turnOpen
 
 	wasOver := wasSettled && t.Settled() && span.Events > 0
-	isBesideTask := entry.Tap.Role == Aside && !t.hasNoTask()
+	isBesideTask := entry.Tap.Role == Aside && !t.HasNoTask()
 	if wasOver || isBesideTask || (entry.Kind != Received && entry.Kind != Closed) {
 		return
 	}

@@ -144,7 +144,7 @@ func (t *Timeline) unfollowedState() State {
 		return Interrupted
 	}
 
-	if t.hasNoTask() && t.isTapped() {
+	if t.HasNoTask() && t.isTapped() {
 		return t.loneCallState()
 	}
 

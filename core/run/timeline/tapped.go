@@ -91,7 +91,7 @@ func decodeAside(entry Entry) protocol.Event {
 
 // addAside folds in an entry that leaves the task as it is. If there is no task, the call is all that the run has.
 func (t *Timeline) addAside(entry Entry, event *protocol.Event) (isRow bool) {
-	if t.hasNoTask() {
+	if t.HasNoTask() {
 		t.followLoneCall(entry, event.Fault)
 	}
 
@@ -118,15 +118,15 @@ func (t *Timeline) followLoneCall(entry Entry, failure *fault.Fault) {
 
 // timeAfterRow keeps a call beside a task, which may come days later, from counting as time that the task took.
 func (t *Timeline) timeAfterRow(entry Entry) time.Duration {
-	if entry.Tap.Role == Aside && !t.hasNoTask() {
+	if entry.Tap.Role == Aside && !t.HasNoTask() {
 		return t.Elapsed
 	}
 
 	return entry.At
 }
 
-// hasNoTask reports whether no message has been sent, and no status has come.
-func (t *Timeline) hasNoTask() bool { return t.Turns == 0 && t.Status.State == "" }
+// HasNoTask reports whether no message has been sent, and no status has come.
+func (t *Timeline) HasNoTask() bool { return t.Turns == 0 && t.Status.State == "" }
 
 // isTapped reports whether the run's last call was another program's.
 func (t *Timeline) isTapped() bool {

@@ -15,6 +15,8 @@ const (
 	maxQueueBytes = 64 << 20
 	// maxRoundBytes is how much the worker takes at a time, and so writes in one transaction.
 	maxRoundBytes = 2 << 20
+	// urgentBytes is how much may wait before the worker stops pausing.
+	urgentBytes = maxRoundBytes / 4
 
 	// These are about the memory that each takes besides its text.
 	callOverhead  = 1024
@@ -50,18 +52,9 @@ type item struct {
 	reason *fault.Fault
 }
 
-// missedCalls are the calls to one agent that are not in the record at all.
-type missedCalls struct {
-	count int
-	first time.Time
-	last  time.Time
-	// reason is that of the last.
-	reason *fault.Fault
-}
-
 // queue leads from the relays to the worker. Its lock is never held for long.
 type queue struct {
-	// wakeups is signalled when the queue ceases to be empty.
+	// wakeups is signalled when the queue ceases to be empty, and when it becomes urgent.
 	wakeups chan struct{}
 	closing chan struct{}
 
@@ -141,10 +134,12 @@ func (q *queue) offer(offered item) {
 }
 
 func (q *queue) addLocked(added item) {
+	wasUrgent := q.bytes >= urgentBytes
+
 	q.items = append(q.items, added)
 	q.bytes += added.size + itemOverhead
 
-	if len(q.items) == 1 {
+	if len(q.items) == 1 || (!wasUrgent && q.bytes >= urgentBytes) {
 		q.wake()
 	}
 }
@@ -154,15 +149,6 @@ func (q *queue) wake() {
 	case q.wakeups <- struct{}{}:
 	default:
 	}
-}
-
-func (q *queue) countMissedLocked(c *call, reason *fault.Fault) {
-	if !c.isMissed {
-		q.counts.Missed++
-	}
-
-	c.isMissed = true
-	q.counts.Fault = reason
 }
 
 // take moves the oldest items to a buffer, and says whether any are left.
@@ -191,53 +177,6 @@ func (q *queue) take(buffer []item) (taken []item, hasMore bool) {
 	return taken, true
 }
 
-// takeMissed returns the calls that have been missed since it was last called.
-func (q *queue) takeMissed() map[*relay.Agent]missedCalls {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-
-	missed := q.missed
-	q.missed = nil
-	return missed
-}
-
-func (q *queue) hasMissed() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-
-	return len(q.missed) > 0
-}
-
-func (q *queue) setWriteFault(failure *fault.Fault) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-
-	q.writeFault = failure
-}
-
-// giveUp counts as missed the calls of some items that will never be written, and those of all that wait.
-func (q *queue) giveUp(unwritten []item) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-
-	for _, items := range [][]item{unwritten, q.items} {
-		for _, lost := range items {
-			q.countMissedLocked(lost.call, q.writeFault)
-		}
-	}
-
-	q.items = nil
-}
-
-func (q *queue) currentCounts() Counts {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-
-	counts := q.counts
-	counts.Fault = cmp.Or(q.writeFault, counts.Fault)
-	return counts
-}
-
 func (q *queue) isClosing() bool {
 	select {
 	case <-q.closing:
@@ -247,10 +186,28 @@ func (q *queue) isClosing() bool {
 	}
 }
 
-// pause returns early if the recorder is closed.
-func (q *queue) pause(duration time.Duration) {
-	select {
-	case <-time.After(duration):
-	case <-q.closing:
+func (q *queue) size() (bytes int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+
+	return q.bytes
+}
+
+func (q *queue) isEmpty() bool { return q.size() == 0 }
+
+func (q *queue) isUrgent() bool { return q.size() >= urgentBytes }
+
+// gather waits for more items, until a time has passed, the queue is urgent or the recorder is closed.
+func (q *queue) gather(duration time.Duration) {
+	passed := time.After(duration)
+
+	for !q.isUrgent() {
+		select {
+		case <-q.wakeups:
+		case <-passed:
+			return
+		case <-q.closing:
+			return
+		}
 	}
 }

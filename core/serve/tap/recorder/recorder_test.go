@@ -1,12 +1,14 @@
 package recorder_test
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
 	sending "a2adesk/core/run/request"
@@ -14,6 +16,7 @@ import (
 	"a2adesk/core/serve/tap/relay"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/teamtest"
+	"a2adesk/storage"
 )
 
 func TestACallIsAnOrdinaryRunWithTheTimesOfTheWire(t *testing.T) {
@@ -239,6 +242,50 @@ func TestWhatTheTapDidIsMarkedAndNotBlamedOnTheAgent(t *testing.T) {
 	var text strings.Builder
 	expect(t, "error", all[2].Traffic()[0].WriteText(func(piece string) { text.WriteString(piece) }), nil)
 	expectIn(t, text.String(), "* Mocked by the tap")
+}
+
+func TestATaskThatIsPolledForEverGoesOnInAnotherRun(t *testing.T) {
+	d := newDesk(t)
+	d.begin(message(protocol.Send, "", "A room")).gets(task("t", "WORKING", "")).ends()
+	for range 10_001 {
+		d.begin(about(protocol.GetTask, "t")).gets(task("t", "WORKING", "")).ends()
+	}
+	d.begin(about(protocol.GetTask, "t")).gets(task("t", "COMPLETED", "Room 12")).ends()
+
+	d.restart()
+	second := d.open(d.summaries()[1].ID)
+	expect(t, "outcome", outcome(second), "completed Room 12")
+	expect(t, "exchanges", second.Snapshot().Exchanges, 3)
+}
+
+func TestAnotherProcessSeesALiveRunUntilItsTapIsKilled(t *testing.T) {
+	d := newDesk(t)
+	d.begin(message(protocol.Send, "", "A room")).gets(task("t", "WORKING", "")).ends()
+	id := d.awaitFirst("working", 1).ID
+
+	store, err := storage.Open(d.folder)
+	expect(t, "error", err, nil)
+	other, err := run.NewManager(client.New("test"), store)
+	expect(t, "error", err, nil)
+
+	r, err := other.Open(id)
+	expect(t, "error", err, nil)
+	expect(t, "elsewhere", r.Snapshot().IsElsewhere, true)
+	expect(t, "it can be deleted there", other.Delete(id) == nil, false)
+
+	// The tap ends without its last write.
+	d.disk.fail(io.ErrClosedPipe)
+	d.recorder.Close()
+
+	expect(t, "error", other.CheckOthers(), nil)
+	expect(t, "state", r.Snapshot().State, timeline.Interrupted)
+
+	other.Close()
+	expect(t, "error", store.Close(), nil)
+
+	d.restart()
+	d.begin(about(protocol.ListPush, "t")).gets(`{"configs":[]}`).ends()
+	expect(t, "state after a call that says nothing of it", d.onlyStored().Snapshot().State, timeline.Interrupted)
 }
 
 func TestACallAboutADeletedRunMakesAnother(t *testing.T) {

@@ -182,8 +182,15 @@ func (t *task) end(c *call, failure *fault.Fault) {
 	if !hasHungUp || !c.Operation.IsStreaming() {
 		c.addFailureAside(failure)
 	}
-	if len(t.open) == 0 && t.timeline.TurnOpen() && !t.isWaiting {
+	if len(t.open) > 0 || !t.timeline.TurnOpen() {
+		return
+	}
+
+	// If the task is unfinished, the tap that had it before may have been killed.
+	if t.timeline.Settled() || t.timeline.HasNoTask() {
 		t.closeTurn(c.Operation, nil)
+	} else {
+		t.isWaiting = true
 	}
 }
 

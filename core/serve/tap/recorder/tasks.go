@@ -135,10 +135,14 @@ func (ts *tasks) endAll(now time.Time) {
 	}
 }
 
-// trim lets go of the resting tasks that are too old or too many. They must have been written.
+// trim lets go of the resting tasks that are too old or too many. No write may be under way.
 func (ts *tasks) trim(now time.Time) {
 	for ts.resting.Len() > 0 {
 		oldest := ts.resting.Front().Value.(*task)
+
+		if oldest.isChanged {
+			return
+		}
 
 		isTooLarge := ts.restingBytes > maxRestingBytes && ts.resting.Len() > 1
 		if !isTooLarge && ts.resting.Len() <= maxRestingTasks && now.Sub(oldest.activeAt) < maxRest {

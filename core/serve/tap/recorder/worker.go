@@ -1,15 +1,11 @@
 package recorder
 
 import (
-	"fmt"
 	"time"
 
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/collector"
-	"a2adesk/core/base/fault"
-	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
 	"a2adesk/core/serve/tap/relay"
 	"a2adesk/core/spec/protocol"
 )
@@ -19,9 +15,9 @@ const (
 	roundInterval = 20 * time.Millisecond
 	// sweepInterval is how often the worker looks for what has waited too long.
 	sweepInterval = time.Second
-	// writeRetryDelay is the pause before a write that failed is tried again.
-	writeRetryDelay = 500 * time.Millisecond
 
+	// maxCallsPerRun is where a task goes on in another run, since a run in memory grows with each of its calls.
+	maxCallsPerRun = 10_000
 	// minBusyItems is the size of a round in a flood.
 	minBusyItems = 100
 )
@@ -39,6 +35,10 @@ type worker struct {
 	tasks  *tasks
 	// changed has the tasks that have had entries since the last write.
 	changed []*task
+	// changedCalls has the calls that those came from, some of them more than once.
+	changedCalls []*call
+	// writing is nil unless a write is under way.
+	writing *write
 	// nextSweep is zero unless a timer is set for that time.
 	nextSweep  time.Time
 	sweepTimer clock.Timer
@@ -65,47 +65,49 @@ func (w *worker) run() {
 	defer w.stop()
 
 	var items []item
-	hasMore := false
 	for {
-		if !hasMore {
+		// During a flood, the next round is folded while the last is written.
+		if !w.queue.isUrgent() {
+			if !w.finishWrite() {
+				return
+			}
 			w.awaitItems()
 		}
 
 		isClosing := w.queue.isClosing()
+
+		var hasMore bool
 		items, hasMore = w.queue.take(items)
 		w.paceCollector(len(items))
 
 		for i := range items {
 			w.handle(&items[i])
 		}
-
-		isLast := isClosing && !hasMore
-		if isLast {
-			w.endAll()
-		} else {
-			w.sweepIfDue()
-		}
-
-		if !w.write() {
-			w.queue.giveUp(items)
-			return
-		}
-		if isLast {
-			return
-		}
-
 		clear(items)
-		w.tasks.trim(w.clock.Now())
-		w.scheduleSweep()
+
+		if isClosing && !hasMore {
+			w.endAll()
+			return
+		}
+
+		w.sweepIfDue()
+		if !w.startWrite() {
+			return
+		}
 	}
 }
 
 func (w *worker) awaitItems() {
-	select {
-	case <-w.queue.wakeups:
-		w.queue.pause(roundInterval)
-	case <-w.queue.closing:
+	w.scheduleSweep()
+
+	if len(w.changed) == 0 && w.queue.isEmpty() {
+		select {
+		case <-w.queue.wakeups:
+		case <-w.queue.closing:
+		}
 	}
+
+	w.queue.gather(roundInterval)
 }
 
 // paceCollector makes collections rarer for as long as the rounds are large.
@@ -131,6 +133,8 @@ func (w *worker) stop() {
 
 func (w *worker) handle(it *item) {
 	c := it.call
+	w.changedCalls = append(w.changedCalls, c)
+
 	if it.at.After(c.lastAt) {
 		c.lastAt = it.at
 	}
@@ -163,7 +167,7 @@ func (w *worker) begin(c *call) {
 
 	taskID := c.mask().ApplyKnown(w.taskIDOf(c))
 	c.task = w.findTask(c.agent.address, taskID)
-	if c.task == nil {
+	if c.task == nil || c.task.timeline.Exchanges >= maxCallsPerRun {
 		c.task = w.newTask(w.writer.Start(c.agent.setupFor(c, skillID, taskID), c.title(taskID), c.Started))
 		w.tasks.name(c.task, taskID)
 	}
@@ -200,42 +204,6 @@ func (w *worker) newTask(tapped *run.Tapped) *task {
 	return &task{worker: w, run: tapped, timeline: tapped.Timeline()}
 }
 
-// write waits until the tasks that have changed are on disk. It gives up only once the recorder is closed.
-func (w *worker) write() (ok bool) {
-	runs := make([]*run.Tapped, len(w.changed))
-	for i, t := range w.changed {
-		t.prepareForWrite()
-		runs[i] = t.run
-	}
-
-	for {
-		isLastTry := w.queue.isClosing()
-
-		err := w.writer.Write(runs)
-		if err == nil {
-			break
-		}
-
-		const hint = "The traffic is still passed on. Check the free space in the data folder."
-		w.queue.setWriteFault(fault.New(fault.Storage, "The record cannot be written: %v", err).WithHint(hint))
-		if isLastTry {
-			return false
-		}
-
-		w.queue.pause(writeRetryDelay)
-	}
-
-	w.queue.setWriteFault(nil)
-	for _, t := range w.changed {
-		t.isChanged = false
-		t.timeline = t.run.Timeline() // It is another if the run had to be started again.
-	}
-
-	clear(w.changed)
-	w.changed = w.changed[:0]
-	return true
-}
-
 func (w *worker) scheduleSweep() {
 	if w.nextSweep.IsZero() && (!w.tasks.isEmpty() || w.queue.hasMissed()) {
 		w.nextSweep = w.clock.Now().Add(sweepInterval)
@@ -246,6 +214,7 @@ func (w *worker) scheduleSweep() {
 func (w *worker) sweepIfDue() {
 	now := w.clock.Now()
 	w.tasks.endSurplusWaits(now)
+	defer w.scheduleSweep()
 
 	if w.nextSweep.IsZero() || now.Before(w.nextSweep) {
 		return
@@ -256,21 +225,15 @@ func (w *worker) sweepIfDue() {
 	w.markMissed()
 }
 
-// endAll ends the runs that are still live, when the tap stops.
+// endAll ends the runs that are still live, and writes all that is left, when the tap stops.
 func (w *worker) endAll() {
 	w.tasks.endAll(w.clock.Now())
 	w.markMissed()
-}
 
-// markMissed gives each agent whose calls were missed a run that says so.
-func (w *worker) markMissed() {
-	for tapped, missed := range w.queue.takeMissed() {
-		title := fmt.Sprintf("Not recorded: %s", human.Count(missed.count, "call"))
-		failure := fault.New(fault.Storage, "%s. %s", title, missed.reason.Message).WithHint(missed.reason.Hint)
-
-		t := w.newTask(w.writer.Start(w.agentOf(tapped).plainSetup(), title, missed.first))
-		t.add(timeline.Entry{At: missed.last.Sub(missed.first), Kind: timeline.Closed, Raw: timeline.EncodeRaw(failure)})
-		w.tasks.update(t, w.clock.Now())
+	for w.startWrite() && w.finishWrite() {
+		if len(w.changed) == 0 {
+			return
+		}
 	}
 }
 
