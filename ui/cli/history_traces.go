@@ -135,7 +135,9 @@ func (c *historyTraceCommand) send(ctx context.Context, found *trace.Trace) erro
 	if receipt.Warning != "" {
 		out.Warn("The collector warns: " + receipt.Warning)
 	}
-	out.Print(fmt.Sprintf("Sent %s of trace %s to %s\n", human.Count(receipt.Spans, "span"), found.ExportedID(), receipt.URL))
+
+	spans := human.Count(receipt.Spans, "span")
+	out.Print(fmt.Sprintf("Sent %s of trace %s to %s\n", spans, found.ExportedID(), receipt.URL))
 
 	return nil
 }

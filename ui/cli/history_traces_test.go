@@ -144,7 +144,9 @@ func TestAServedTeamContinuesItsCallersTrace(test *testing.T) {
 
 	trace := t.json("history", "trace", givenTraceID[:8])
 	lines := callLines(trace)
-	for _, want := range []string{"Caller > Trip completed", "Trip > Sky completed traceparent", "Trip > Inn error traceparent 503"} {
+	for _, want := range []string{
+		"Caller > Trip completed", "Trip > Sky completed traceparent", "Trip > Inn error traceparent 503",
+	} {
 		if !strings.Contains(lines, want) || strings.Contains(trace.String(), `"certain":false`) {
 			t.Errorf("%q is not in %s", want, trace)
 		}
@@ -198,7 +200,8 @@ func TestATraceHasItsCallersFlawsAndLaterTurns(test *testing.T) {
 
 	hasFlaw := first.At("/findings/0/rule").Str() == "caller-input-schema" && first.Get("state").Str() == "input-required"
 	isSecondTurn := second.Get("run").Str() == first.Get("run").Str() && second.Get("turn").String() == "1"
-	if !hasFlaw || !isSecondTurn || second.Get("title").Str() != "Oslo" || strings.Contains(second.String(), "caller-input") {
+	hasOnlyItsOwn := second.Get("title").Str() == "Oslo" && second.Get("findings").Len() == 0
+	if !hasFlaw || !isSecondTurn || !hasOnlyItsOwn {
 		t.Errorf("the calls are %s", calls)
 	}
 }
@@ -219,7 +222,8 @@ func TestATraceGoesToACollectorWithNoAgentsCredentials(test *testing.T) {
 	t.expect(0, "Sent 1 span of trace", append(send, "--collector-header", "X-Key: k-1")...)
 
 	got := <-received
-	if !strings.HasPrefix(got, "/v1/traces") || !strings.Contains(got, "X-Key:[k-1]") || strings.Contains(got, "own-token") {
+	isAsAsked := strings.HasPrefix(got, "/v1/traces") && strings.Contains(got, "X-Key:[k-1]")
+	if !isAsAsked || strings.Contains(got, "own-token") {
 		t.Errorf("the collector got %s", got)
 	}
 

@@ -96,7 +96,8 @@ var linksByPassing = map[string]string{"unchanged": "traceparent", "own": "trace
 
 func TestAnOrchestratorOnTheOfficialClientIsLinked(t *testing.T) {
 	const other = "JS interop agent 0.3"
-	agents := tapForTraces(t, startFramework(t, "node", "callers.mjs")+"/concierge", startADK(t).url, interopAgent(t, "v03"))
+	concierge := startFramework(t, "node", "callers.mjs") + "/concierge"
+	agents := tapForTraces(t, concierge, startADK(t).url, interopAgent(t, "v03"))
 	calls := []plannedCall{{URL: agents.urls["weather_agent"], Text: "weather"}, {URL: agents.urls[other], Text: "chunks"}}
 
 	for passing, link := range linksByPassing {

@@ -168,8 +168,8 @@ func (d delivery) mask() secret.Mask {
 func (d delivery) explain(err error, taken, total int) error {
 	cause := fault.From(d.mask().Error(err))
 
-	const format = "The collector took %d of %s. %s"
-	failure := fault.New(cause.Code, format, taken, human.Count(total, "span"), cause.Message).WithDetails(cause.Details...)
+	failure := fault.New(cause.Code, "The collector took %d of %s. %s", taken, human.Count(total, "span"), cause.Message).
+		WithDetails(cause.Details...)
 
 	switch {
 	case cause.Code == fault.SignInNeeded:

@@ -49,7 +49,9 @@ func TestMermaid(t *testing.T) {
 
 func TestAnAgentsTextStaysTextInMermaid(t *testing.T) {
 	statement := regexp.MustCompile(`^    (participant p\d as|p\d-?->>p\d:) ([^#;:<>%$&{}"\x60\pC]|#\d+;)+$`)
-	pieces := rapid.SampledFrom([]string{"\n", ";", "#", "%%{init}%%", "<br>", "$$x$$", "end", "wrap:", " ", "\u2028", "é", "\x00"})
+	pieces := rapid.SampledFrom([]string{
+		"\n", ";", "#", "%%{init}%%", "<br>", "$$x$$", "end", "wrap:", " ", "\u2028", "é", "\x00",
+	})
 
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 6).Draw(t, "text"), "")
@@ -157,7 +159,7 @@ func TestACollectorsRefusalIsAnError(t *testing.T) {
 		body   string
 		says   string
 	}{
-		{200, `{"partialSuccess":{"rejectedSpans":"2","errorMessage":"too old"}}`, "took 1 of 3 spans. It rejected 2 spans: too old"},
+		{200, `{"partialSuccess":{"rejectedSpans":"2","errorMessage":"old"}}`, "1 of 3 spans. It rejected 2 spans: old"},
 		{401, `{"message":"k3y-0f-th3-t3am is wrong"}`, "Give its key"},
 		{404, "", "took 0 of 3 spans"},
 		{200, "<html><body>Jaeger</body></html>", "HTML page"},

@@ -112,8 +112,12 @@ func (l *linker) add(n *node, later []*node) {
 
 // dropStaleHandshake ignores the traceparent of a WebSocket that an agent has kept open for later requests.
 func (l *linker) dropStaleHandshake(n *node) {
+	if !n.IsFromHandshake {
+		return
+	}
+
 	known := l.byTrace[n.traceID()]
-	if !n.IsFromHandshake || known == nil || !known.hasAgentsSocket || known.group.heads.latestEnd > n.start {
+	if known == nil || !known.hasAgentsSocket || known.group.heads.latestEnd > n.start {
 		return
 	}
 

@@ -65,7 +65,8 @@ func TestInferenceFromWhatWasOpen(t *testing.T) {
 		"a call that outlives one of them": expect("A | A(~B)",
 			tapped("A", 0, 100, curl), tapped("A", 40, 303, curl), tapped("B", 50, 298)),
 		"a call that outlives the only one": expect("A | B", tapped("A", 0, 100, curl), tapped("B", 50, 298)),
-		"an agent that gave up":             expect("A(~B)", tapped("A", 0, 100, curl, endingIn("failed")), tapped("B", 5, 298)),
+		"an agent that gave up": expect("A(~B)",
+			tapped("A", 0, 100, curl, endingIn("failed")), tapped("B", 5, 298)),
 		"another process": expect("A | B",
 			tapped("A", 0, 300, between(7, 8)), tapped("B", 50, 299, between(5, 9))),
 		"a call that was not awaited": expect("A(~B)",
@@ -98,7 +99,8 @@ func TestAFanOutIsToldFromAChain(t *testing.T) {
 		"a retry beside a slow call": expect("A(~B ~C ~C)",
 			head(), tapped("B", 8, 398), tapped("C", 8.3, 12, saying("m"), refusedByTap), tapped("C", 200, 396, saying("m"))),
 		"before the agent had the request": expect("A(~B ~C)", head(), tapped("B", 8, 398, delayed), tapped("C", 110, 396)),
-		"another client":                   expect("A(~B(~C))", head(), tapped("B", 8, 398), tapped("C", 10, 60, by("httpx"))),
+		"another client": expect("A(~B(~C))",
+			head(), tapped("B", 8, 398), tapped("C", 10, 60, by("httpx"))),
 		"the orchestrator's process": expect("A(B C)",
 			head(carrying(1, 1), between(1, 2)),
 			tapped("B", 8, 398, carrying(1, 1), between(2, 3)), tapped("C", 110, 396, carrying(1, 1), between(2, 4))),
@@ -160,7 +162,8 @@ func TestALaterTurnJoinsItsTask(t *testing.T) {
 	}
 
 	calls := traces[0].Calls
-	if calls[0].State != "input-required" || calls[1].State != "completed" || calls[1].Turn != 1 || calls[1].Title != "Oslo" {
+	haveOwnStates := calls[0].State == "input-required" && calls[1].State == "completed"
+	if !haveOwnStates || calls[1].Turn != 1 || calls[1].Title != "Oslo" {
 		t.Errorf("the turns are %+v and %+v", calls[0], calls[1])
 	}
 }

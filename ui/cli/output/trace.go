@@ -16,7 +16,8 @@ const (
 	// maxIndent keeps a very deep chain on the screen.
 	maxIndent = 12
 	// maxPathCalls is how many calls of the slowest path are named.
-	maxPathCalls = 12
+	maxPathCalls      = 12
+	maxFindingsOfRule = 10
 )
 
 // PrintTraces prints a list of traces.
@@ -69,14 +70,30 @@ func PrintTrace(out *Printer, t *trace.Trace) error {
 	out.Print("\n")
 	out.Field("Slowest path", describePath(t.SlowestPath))
 	out.Field("Own time", describeAgentTimes(t.AgentTimes()))
+	printTraceFindings(out, t)
+
+	return nil
+}
+
+func printTraceFindings(out *Printer, t *trace.Trace) {
+	countsByRule := map[string]int{}
+	omitted := 0
 
 	for _, call := range t.Calls {
 		for _, found := range call.Findings {
+			countsByRule[found.Rule]++
+			if countsByRule[found.Rule] > maxFindingsOfRule {
+				omitted++
+				continue
+			}
+
 			out.Field(fmt.Sprintf("Run %s, %s %s", call.Run, found.Severity, found.Rule), found.Message)
 		}
 	}
 
-	return nil
+	if omitted > 0 {
+		out.Print(human.Count(omitted, "more finding") + " of these rules can be seen with -o json.\n")
+	}
 }
 
 func appendCallRows(rows [][]string, t *trace.Trace, call *trace.Call) [][]string {
