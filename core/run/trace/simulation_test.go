@@ -161,7 +161,7 @@ func (s *simulation) score(t *testing.T) score {
 	return score{right: counts.right / percent, unlinked: counts.unlinked / percent, wrong: counts.wrong / percent}
 }
 
-// With -v it prints the table in docs/tap.md.
+// With -v it prints the table in docs/performance.md.
 func TestLinkingSimulatedTrees(t *testing.T) {
 	for _, c := range []struct {
 		passing  passing
