@@ -74,7 +74,7 @@ func (e *encoder) writeEvent(key string, ev *Event) {
 		e.writeString("contextId", ev.ContextID)
 	}
 
-	if ev.Kind == TaskEvent || ev.Kind == StatusEvent {
+	if ev.Kind != ArtifactEvent {
 		e.writeStatus(ev.Status)
 		e.writeArray("artifacts", len(ev.Artifacts), func(i int) { e.writeArtifact("", &ev.Artifacts[i]) })
 		e.writeArray("history", len(ev.History), func(i int) { e.writeMessage("", &ev.History[i]) })
