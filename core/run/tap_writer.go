@@ -57,7 +57,9 @@ func (t *Tapped) unwritten() []timeline.Entry {
 // Start returns a run that is in no list, and has no id, until it is written. Many may share one setup. If the title
 // is empty, the first message gives it.
 func (w *TapWriter) Start(setup *Setup, title string, started time.Time) *Tapped {
-	setup.Masking = currentMasking
+	if setup.Masking != currentMasking { // One that is shared may be on its way to the disk.
+		setup.Masking = currentMasking
+	}
 
 	r := w.manager.newRun(0, *setup, ShortTitle(title), started)
 	r.recent = make([]timeline.Entry, 0, entriesOfQuickCall)

@@ -13,6 +13,8 @@ import (
 // DefaultMaxListedTapped leaves room for a trace of 10,000 calls among as many others.
 const DefaultMaxListedTapped = 20_000
 
+const maxListedUnwatched = 256
+
 // tappedRuns is what a manager knows of the tapped runs. The manager's lock guards it.
 type tappedRuns struct {
 	// held keeps in memory those that a tap of this process may add to.
@@ -20,6 +22,8 @@ type tappedRuns struct {
 	// listed counts those among the manager's summaries, and trimAt is the count at which the oldest are taken out.
 	listed int
 	trimAt int
+	// isUnwatched is set if nothing shows them.
+	isUnwatched bool
 	// isLoaded is set once the newest in the store have been listed. From then on, all from the id floor up are.
 	isLoaded bool
 	floor    ID
@@ -27,6 +31,14 @@ type tappedRuns struct {
 	pages map[ID][]Summary
 	// changes grows whenever a page may have gone out of date.
 	changes int
+}
+
+// ListFewTapped saves memory in a process that records tapped runs, and shows none.
+func (m *Manager) ListFewTapped() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	m.tapped.isUnwatched = true
 }
 
 // LoadTapped lists the newest tapped runs of the store, unless that has been done. It returns the id from which on
@@ -111,13 +123,18 @@ func (m *Manager) listIfUnlisted(summary Summary) {
 func (m *Manager) trimTappedLocked() {
 	t := &m.tapped
 
-	slack := m.MaxListedTapped / 4
-	if t.listed <= max(t.trimAt, m.MaxListedTapped+slack) {
+	limit := m.MaxListedTapped
+	if t.isUnwatched {
+		limit = min(limit, maxListedUnwatched)
+	}
+
+	slack := limit / 4
+	if t.listed <= max(t.trimAt, limit+slack) {
 		return
 	}
 
 	floor := t.floor
-	for surplus, i := t.listed-m.MaxListedTapped, 0; surplus > 0; i++ {
+	for surplus, i := t.listed-limit, 0; surplus > 0; i++ {
 		if m.summaries[i].IsTapped() {
 			floor = m.summaries[i].ID + 1
 			surplus--

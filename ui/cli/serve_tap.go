@@ -62,6 +62,7 @@ func (c *serveTapCommand) run(ctx context.Context, args []string) error {
 	command.Watch = log.addCall
 
 	return c.app.withWorkbench(func(bench *workbench.Workbench) error {
+		bench.Runs.ListFewTapped()
 		return c.serve(ctx, bench.Taps, command, log)
 	})
 }
