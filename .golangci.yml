@@ -183,6 +183,8 @@ linters:
       - {path: ui/desktop/loop/, linters: [forbidigo]}
       # These errors are sentences that stand alone under a form's field.
       - {path: core/(base/typed|spec/form)/, linters: [staticcheck], text: ST1005}
+      # The responses that a relay makes itself are in memory.
+      - {path: core/serve/tap/relay/, linters: [bodyclose], source: "x\\.(send|answer|route)\\("}
       - {path: _test\.go, linters: [errcheck], source: "defer .*\\.Close\\(\\)"}
 
 formatters:

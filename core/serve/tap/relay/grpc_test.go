@@ -30,7 +30,7 @@ func framed(message string) string { return string(transport.GRPCPrefix(len(mess
 func framedGzip(message string) string { return "\x01" + framed(gzipped(message)[0])[1:] }
 
 // tapGRPC taps a server of HTTP/2, with TLS or without.
-func tapGRPC(t *testing.T, hasTLS bool, handler http.HandlerFunc) (*tap, *httptest.Server) {
+func tapGRPC(t *testing.T, hasTLS bool, handler http.HandlerFunc) *tap {
 	server := httptest.NewUnstartedServer(handler)
 	t.Cleanup(server.Close)
 	c := newClient(t)
@@ -44,7 +44,7 @@ func tapGRPC(t *testing.T, hasTLS bool, handler http.HandlerFunc) (*tap, *httpte
 		server.Start()
 	}
 
-	return startTapFor(t, c, storedCard(t, cardWith("GRPC "+server.URL), "")), server
+	return startTapFor(t, c, storedCard(t, cardWith("GRPC "+server.URL), ""))
 }
 
 func onlyH2C() *http.Protocols {
@@ -89,7 +89,7 @@ func TestGRPCPassesAsItIs(t *testing.T) {
 		}
 
 		requests := make(chan passed, 1)
-		p, _ := tapGRPC(t, hasTLS, func(w http.ResponseWriter, r *http.Request) {
+		p := tapGRPC(t, hasTLS, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
 			requests <- passed{Header: r.Header, Body: string(body)}
 
@@ -128,7 +128,7 @@ func TestGRPCPassesAsItIs(t *testing.T) {
 }
 
 func TestAGRPCStatusThatComesAloneStaysAlone(t *testing.T) {
-	p, _ := tapGRPC(t, false, func(w http.ResponseWriter, _ *http.Request) {
+	p := tapGRPC(t, false, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/grpc")
 		w.Header().Set("Grpc-Status", "12")
 		w.Header()["Content-Length"] = nil
@@ -171,13 +171,13 @@ func echoGRPC(ended chan<- error) http.HandlerFunc {
 
 func TestGRPCStreamsEndAsTheyDid(t *testing.T) {
 	ended := make(chan error, 1)
-	p, _ := tapGRPC(t, false, echoGRPC(ended))
+	p := tapGRPC(t, false, echoGRPC(ended))
 
 	// The caller's stream is still open when its first message comes back.
 	open := func(ctx context.Context, path string) (io.WriteCloser, io.ReadCloser) {
 		body, send := io.Pipe()
 		first := io.MultiReader(strings.NewReader(framed(taskReply)), body)
-		response := startGRPC(ctx, t, p.URL+path, struct { //nolint:bodyclose // The cleanup closes it.
+		response := startGRPC(ctx, t, p.URL+path, struct {
 			io.Reader
 			io.Closer
 		}{first, body}, nil)

@@ -70,15 +70,13 @@ func (w wire) expectEnd() {
 	}
 }
 
-func (w wire) readRequest() (*http.Request, string) {
+func (w wire) readRequest() {
 	w.t.Helper()
 
 	request, err := http.ReadRequest(w.in)
 	must(w.t, err)
-	body, err := io.ReadAll(request.Body)
+	_, err = io.ReadAll(request.Body)
 	must(w.t, err)
-
-	return request, string(body)
 }
 
 func (w wire) readResponse() (status int, body string) {

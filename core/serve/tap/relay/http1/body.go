@@ -207,12 +207,12 @@ func (b *Body) takeLine(arrived []byte) (int, error) {
 		return len(arrived), nil
 	}
 
-	line := append(b.line, arrived[:size]...)
-	b.line = line[:0]
-
-	if err := b.readLine(line); err != nil {
+	b.line = append(b.line, arrived[:size]...)
+	if err := b.readLine(b.line); err != nil {
 		return 0, err
 	}
+
+	b.line = b.line[:0]
 	return size, nil
 }
 
