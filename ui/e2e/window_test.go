@@ -218,7 +218,7 @@ func TestScreenshotsOfATap(t *testing.T) {
 	s.typeText("Hotels\t\t\t\t\t\t\t\t\t1\n")
 	s.press("ctrl+Return")
 	s.press("Return")
-	time.Sleep(5 * time.Second) // The page is still while the team waits to try again.
+	s.waitForTitle("Trip planning · completed")
 
 	s.pickInPalette("planning's calls tap")
 	s.press("Down")

@@ -20,7 +20,11 @@ import (
 	"a2adesk/ui/desktop/loop"
 )
 
-const floodCallers = 20
+const (
+	floodCallers = 20
+	// floodRate is in calls a second.
+	floodRate = 6000
+)
 
 // openOnATap returns a window that shows a tap of one quick agent, and that agent's address in the tap.
 func openOnATap(b *testing.B) (d *desk, address string) {
@@ -48,22 +52,24 @@ func openOnATap(b *testing.B) (d *desk, address string) {
 	return d, d.theTap().Agents[0].URL
 }
 
-// flood makes some calls, at no more than a rate. The window must be kept running meanwhile.
-func flood(address string, calls, perSecond int64, traceparentOf func(call int64) string) {
-	var next atomic.Int64
+// flood makes calls at no more than floodRate, for as long as it is told to, and returns how many it made.
+func flood(address, traceparent string, goesOn func(call int64) bool) int64 {
+	var next, made atomic.Int64
 	var callers sync.WaitGroup
 	start := time.Now()
 
 	for range floodCallers {
 		callers.Go(func() {
-			for call := next.Add(1); call <= calls; call = next.Add(1) {
-				time.Sleep(time.Until(start.Add(time.Duration(call) * time.Second / time.Duration(perSecond))))
-				callThrough(address, traceparentOf(call), agenttest.TextParts("Refund my order"))
+			for call := next.Add(1); goesOn(call); call = next.Add(1) {
+				time.Sleep(time.Until(start.Add(time.Duration(call) * time.Second / floodRate)))
+				callThrough(address, traceparent, agenttest.TextParts("Refund my order"))
+				made.Add(1)
 			}
 		})
 	}
 
 	callers.Wait()
+	return made.Load()
 }
 
 // delaysWhile runs the window during some work, and returns how long each of a stream of posts waited for its turn.
@@ -100,7 +106,7 @@ func heapMegabytes() float64 {
 // BenchmarkScrollATrace times one turn of the wheel, with its redraw, in a trace of 10,000 calls.
 func BenchmarkScrollATrace(b *testing.B) {
 	d, address := openOnATap(b)
-	d.delaysWhile(func() { flood(address, 10_000, 2000, func(int64) string { return traceparentNumber(1) }) })
+	d.delaysWhile(func() { flood(address, traceparentNumber(1), func(call int64) bool { return call <= 10_000 }) })
 	d.Sees("10,000 calls")
 
 	turns := 0
@@ -114,14 +120,18 @@ func BenchmarkScrollATrace(b *testing.B) {
 
 // BenchmarkWatchAFlood watches 6,000 calls a second, each a trace of its own.
 func BenchmarkWatchAFlood(b *testing.B) {
-	const calls = 120_000
+	const length = 25 * time.Second
 
 	d, address := openOnATap(b)
 	for _, half := range []string{"first", "second"} {
 		start := time.Now()
-		delays := d.delaysWhile(func() { flood(address, calls, 6000, func(int64) string { return "" }) })
+		goesOn := func(int64) bool { return time.Since(start) < length }
 
-		b.ReportMetric(calls/time.Since(start).Seconds(), half+"-calls/s")
+		var calls int64
+		delays := d.delaysWhile(func() { calls = flood(address, "", goesOn) })
+
+		b.ReportMetric(float64(calls)/length.Seconds(), half+"-calls/s")
+		b.ReportMetric(delays[len(delays)/2].Seconds()*1000, half+"-median-ms")
 		b.ReportMetric(delays[len(delays)*99/100].Seconds()*1000, half+"-p99-ms")
 		b.ReportMetric(delays[len(delays)-1].Seconds()*1000, half+"-max-ms")
 		b.ReportMetric(heapMegabytes(), half+"-heap-MB")

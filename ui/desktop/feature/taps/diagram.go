@@ -122,16 +122,14 @@ func (d *diagram) orderArrows() {
 		}
 	}
 
-	// A reply cannot come before its request, even if the clock was set back.
-	endOf := func(i int) time.Time { return latest(d.Calls[i].Start, d.Calls[i].End) }
-	slices.SortStableFunc(ended, func(a, b int) int { return endOf(a).Compare(endOf(b)) })
+	slices.SortStableFunc(ended, func(a, b int) int { return endOf(d.Calls[a]).Compare(endOf(d.Calls[b])) })
 
 	rowCount := len(d.Calls) + len(ended)
 	d.arrows = make([]arrow, 0, rowCount)
 
 	for next := 0; len(d.arrows) < rowCount; {
 		isReplyDue := len(ended) > 0 && ended[0] < next
-		if isReplyDue && (next == len(d.Calls) || !endOf(ended[0]).After(d.Calls[next].Start)) {
+		if isReplyDue && (next == len(d.Calls) || !endOf(d.Calls[ended[0]]).After(d.Calls[next].Start)) {
 			d.places[ended[0]].replyRow = len(d.arrows)
 			d.arrows = append(d.arrows, arrow{call: ended[0], isReply: true})
 			ended = ended[1:]

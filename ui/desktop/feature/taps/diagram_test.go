@@ -73,3 +73,13 @@ func TestALaneHasABarExactlyWhereItsAgentIsAtWork(t *testing.T) {
 		}
 	})
 }
+
+func TestTheSlowestPathTellsNestedCallsFromLaterOnes(t *testing.T) {
+	head := &trace.Call{Agent: "Concierge"}
+	child := func(agent string) *trace.Call { return &trace.Call{Agent: agent, Parent: head} }
+
+	got := describePath([]*trace.Call{head, child("Billing"), child("Billing"), child("Bookings")})
+	if want := "Concierge → Billing 2 times, then Bookings"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -140,7 +140,7 @@ func (p *Page) showReading(r reading) {
 		return
 	}
 
-	p.trace.show(r.diagram)
+	p.trace.show(r.diagram, p.reader.chosen.run != 0)
 	p.body.Set(kit.Grow(p.split))
 	p.picker.SetLabel(traceLabel(r.diagram.Trace))
 	p.newest.SetShown(p.id != "" && p.reader.chosen.run != 0)

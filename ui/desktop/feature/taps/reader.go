@@ -108,7 +108,9 @@ func (r *reader) finish(chosen choice, result reading, took time.Duration) {
 func (r *reader) read(chosen choice) (result reading) {
 	var shown *trace.Trace
 	if chosen.run != 0 {
-		shown, result.err = trace.Find(r.runs, chosen.run.String())
+		if shown, result.err = trace.Find(r.runs, chosen.run.String()); result.err == nil {
+			extendOpenCalls(shown, time.Now())
+		}
 	}
 
 	if shown == nil && r.tap != "" {
@@ -125,6 +127,16 @@ func (r *reader) read(chosen choice) (result reading) {
 	return result
 }
 
+// extendOpenCalls makes the bars of open calls reach the present, rather than their last news.
+func extendOpenCalls(t *trace.Trace, now time.Time) {
+	for _, call := range t.Calls {
+		if call.IsOpen {
+			call.End = latest(call.End, now)
+			t.End = latest(t.End, now)
+		}
+	}
+}
+
 // readNewest returns nil if the tap has no trace.
 func (r *reader) readNewest() *trace.Trace {
 	filter := trace.Filter{Tap: r.tap, Limit: 1}
@@ -132,6 +144,8 @@ func (r *reader) readNewest() *trace.Trace {
 	newest, _ := trace.List(r.runs, filter)
 	if len(newest) > 0 {
 		r.hasSearchedStore = false
+		extendOpenCalls(newest[0], time.Now())
+
 		return newest[0]
 	}
 

@@ -2,7 +2,6 @@ package taps
 
 import (
 	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -94,8 +93,9 @@ func (t *tracePane) layOut() kit.View {
 	})
 }
 
-// show replaces the diagram. It keeps the selection and the scroll positions if that is of the same trace.
-func (t *tracePane) show(d *diagram) {
+// show replaces the diagram. If that is of the same trace, it keeps the scroll positions, and the selection if the user
+// made it.
+func (t *tracePane) show(d *diagram, isChosen bool) {
 	kept := -1
 	if t.diagram != nil {
 		kept = d.indexOf(keyOf(t.selectedCall()))
@@ -103,15 +103,17 @@ func (t *tracePane) show(d *diagram) {
 
 	t.diagram = d
 	t.selected.call = kept
-	if kept < 0 {
+	if kept < 0 || !isChosen {
 		t.selected = arrow{}
+	}
+	if kept < 0 {
 		t.startOver()
 	}
 
 	t.sequence.set(d)
 	t.list.SetCount(len(d.Calls))
 	t.times.SetText(d.times, theme.Caption)
-	t.growBars()
+	t.waterfall.Set(len(d.Calls), d.waterfallBar, d.End.Sub(d.Start), d.IsOpen)
 	t.showMode()
 }
 
@@ -125,18 +127,6 @@ func (t *tracePane) startOver() {
 	}
 
 	t.graphArea.ToTop()
-}
-
-// growBars brings the waterfall's axis up to the present.
-func (t *tracePane) growBars() {
-	d := t.diagram
-
-	end := d.End
-	if d.IsOpen {
-		end = latest(end, time.Now())
-	}
-
-	t.waterfall.Set(len(d.Calls), d.waterfallBar, end.Sub(d.Start), d.IsOpen)
 }
 
 func (t *tracePane) selectedCall() *trace.Call { return t.diagram.Calls[t.selected.call] }

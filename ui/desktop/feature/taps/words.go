@@ -56,13 +56,8 @@ func Figures(call *trace.Call) string {
 	return joinParts(human.Duration(endOf(call).Sub(call.Start)), call.Interface)
 }
 
-// endOf returns the present for a call that is still open.
-func endOf(call *trace.Call) time.Time {
-	if call.IsOpen {
-		return latest(call.End, time.Now())
-	}
-	return latest(call.Start, call.End)
-}
+// endOf is never before the start, even if the clock was set back.
+func endOf(call *trace.Call) time.Time { return latest(call.Start, call.End) }
 
 func joinParts(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
@@ -185,20 +180,29 @@ func (d *diagram) describeTime() string {
 }
 
 // describePath puts an arrow before a call that the one before it made, and "then" before one that only came later.
+// It counts calls to one agent that followed one another.
 func describePath(path []*trace.Call) string {
 	var text strings.Builder
-	for i, call := range path {
+	for named, i := 0, 0; i < len(path); named++ {
 		switch {
-		case i == maxListedAgents:
+		case named == maxListedAgents:
 			return text.String() + " and " + human.Count(len(path)-i, "more call")
 		case i == 0:
-		case call.Parent == path[i-1]:
+		case path[i].Parent == path[i-1]:
 			text.WriteString(" → ")
 		default:
 			text.WriteString(", then ")
 		}
 
-		text.WriteString(briefName(call.Agent))
+		first := i
+		for i < len(path) && path[i].Agent == path[first].Agent && path[i].Parent == path[first].Parent {
+			i++
+		}
+
+		text.WriteString(briefName(path[first].Agent))
+		if i-first > 1 {
+			text.WriteString(" " + human.Number(i-first) + " times")
+		}
 	}
 
 	return text.String()
