@@ -37,7 +37,8 @@ func (s *sequence) drawLifelines(p *kit.Pen, first, count int, firstRow kit.Rect
 		for track, bars := range d.lanes[lane].tracks {
 			for _, b := range barsIn(bars, first-1, first+count) {
 				top := yOf(b.firstRow) - 2
-				area := kit.Rect{X: x - barWidth/2 + float32(track)*trackPitch, Y: top, W: barWidth, H: yOf(b.lastRow) + 3 - top}
+				left := x - barWidth/2 + float32(track)*trackPitch
+				area := kit.Rect{X: left, Y: top, W: barWidth, H: yOf(b.lastRow) + 3 - top}
 
 				var outline theme.Color
 				if track > 0 {

@@ -39,7 +39,8 @@ func TestEveryCallHasItsArrowsInTheOrderOfTime(t *testing.T) {
 		for i, call := range d.Calls {
 			place := d.places[i]
 			hasReply := place.replyRow < len(d.arrows) && d.arrows[place.replyRow] == arrow{call: i, isReply: true}
-			if d.arrows[place.requestRow] != (arrow{call: i}) || hasReply == call.IsOpen || place.replyRow <= place.requestRow {
+			hasRequest := d.arrows[place.requestRow] == arrow{call: i}
+			if !hasRequest || hasReply == call.IsOpen || place.replyRow <= place.requestRow {
 				t.Fatalf("call %d is at %+v in %v", i, place, d.arrows)
 			}
 		}

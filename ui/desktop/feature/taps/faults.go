@@ -25,7 +25,8 @@ type faultList struct {
 }
 
 func newFaultList(p *Page) *faultList {
-	const help = "A fault makes chosen calls go wrong, to show how their callers cope. Each such call is marked as injected."
+	const help = "A fault makes chosen calls go wrong, to show how their callers cope. " +
+		"Each such call is marked as injected."
 
 	l := &faultList{page: p, rows: kit.Column(6), status: kit.Column(0)}
 	l.add = kit.NewButton(kit.Secondary, "Add a fault…", func() { showFaultForm(p) })
@@ -87,7 +88,8 @@ func (l *faultList) rebuild(rules []faults.Rule) {
 			kit.NewLabel(joinParts(shortName(rule.Agent), shortName(rule.Skill)), theme.Strong),
 			kit.NewLabel(rule.String(), theme.MutedBody),
 		)
-		rows = append(rows, kit.Row(10, kit.FixedWidth(52, kit.Row(0, toggle)), kit.Grow(words), hits, remove).Pad(12, 7).Card())
+		row := kit.Row(10, kit.FixedWidth(52, kit.Row(0, toggle)), kit.Grow(words), hits, remove)
+		rows = append(rows, row.Pad(12, 7).Card())
 	}
 
 	l.rows.Set(rows...)

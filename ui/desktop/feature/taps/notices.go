@@ -60,7 +60,8 @@ func (n *notices) refresh() {
 			row.Add(kit.NewButton(kit.Link, each.link, remedies[each.link]))
 		}
 
-		views = append(views, row.Pad(theme.Margin, 6).WithBackground(each.color.WithOpacity(0.08)).WithHairlines(kit.Bottom))
+		row.Pad(theme.Margin, 6).WithBackground(each.color.WithOpacity(0.08)).WithHairlines(kit.Bottom)
+		views = append(views, row)
 	}
 
 	n.shown = current
@@ -82,7 +83,8 @@ func (n *notices) current() (all []notice) {
 
 	switch {
 	case state.IsElsewhere:
-		all = append(all, notice{text: "Another window or command runs this tap. You can watch it here.", color: theme.Muted})
+		text := "Another window or command runs this tap. You can watch it here."
+		all = append(all, notice{text: text, color: theme.Muted})
 	case state.ID != "" && !state.IsRecording:
 		text := "This tap is stopped, so nothing answers at its addresses."
 		all = append(all, notice{text: text, color: theme.Muted, link: startLink})
