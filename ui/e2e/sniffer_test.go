@@ -115,10 +115,18 @@ func streamsOf(frames string) map[uint32]string {
 			streams[frame.StreamID] += string(frame.Data())
 		case *http2.MetaHeadersFrame:
 			fields := slices.DeleteFunc(frame.Fields, func(f hpack.HeaderField) bool { return f.Name == ":authority" })
-			slices.SortStableFunc(fields, func(a, b hpack.HeaderField) int { return strings.Compare(a.Name, b.Name) })
+			slices.SortStableFunc(fields, compareFields)
 			streams[frame.StreamID] += fmt.Sprintln(fields)
 		}
 	}
 
 	return streams
+}
+
+// compareFields keeps the order of a header's values, except for the names that Trailer announces, which are a set.
+func compareFields(a, b hpack.HeaderField) int {
+	if a.Name == "trailer" && b.Name == "trailer" {
+		return strings.Compare(a.Value, b.Value)
+	}
+	return strings.Compare(a.Name, b.Name)
 }

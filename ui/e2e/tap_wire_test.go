@@ -114,7 +114,7 @@ func TestTheOfficialJavaScriptClientsReadEachInjectedFault(t *testing.T) {
 		"delay=10ms":              `^(send\t1|stream\t7)\t$`,
 		"503":                     `\t0\t.*(503|UNAVAILABLE)`,
 		"error=TaskNotFoundError": `\t0\t.*(TaskNotFound|-32001|NOT_FOUND)`,
-		"cut=2":                   `^(send\t1\t$|stream\t2\t.)`,
+		"cut=2":                   `^(send\t0|stream\t2)\t.`,
 	}
 
 	for _, version := range []string{"v1", "v03"} {
