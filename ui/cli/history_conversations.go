@@ -56,7 +56,6 @@ func (c *historyConversationsCommand) run(ctx context.Context, bench *workbench.
 		return err
 	}
 
-
 	if query := search.NewQuery(strings.Join(words, " ")); query.String() != "" {
 		hasHit := map[run.ID]bool{}
 		if err := bench.History.Search(ctx, ids, query, func(hit history.Hit) { hasHit[hit.Run] = true }); err != nil {

@@ -11,7 +11,8 @@ func mergeRecords(nodes []*node) []*node {
 	ours := map[string]*node{}
 
 	for i, n := range nodes {
-		if n.sameAs = originalOf(n, nodes[:i]); n.sameAs != nil || n.MessageID == "" {
+		n.sameAs = originalOf(n, nodes[:i])
+		if n.sameAs != nil || n.MessageID == "" {
 			continue
 		}
 
