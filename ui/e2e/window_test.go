@@ -66,7 +66,7 @@ func TestATripIsOneClickAwayAndOnboardingOutlivesAKill(t *testing.T) {
 		sent[run.Get("agent").Str()]++
 	}
 
-	want := map[string]int{"Weather": 1, "Flights": 1, "Hotels": 1, "IT": 1, "HR": 2, "Facilities": 1}
+	want := map[string]int{"Weather": 1, "Flights": 1, "Hotels": 1, "Itinerary": 1, "IT": 1, "HR": 2, "Facilities": 1}
 	if !maps.Equal(sent, want) {
 		t.Errorf("the runs are %v, want %v, of which HR's second is the follow-up", sent, want)
 	}

@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -105,6 +106,38 @@ func TestASpecialistIsStoppedRetriedAndSwapped(t *testing.T) {
 		if condition, isServed := d.bench.DemoCondition(name); condition != workbench.DemoNormal || !isServed {
 			t.Errorf("%s is %q", name, condition)
 		}
+	}
+}
+
+func TestASwapKeepsTheMembersNameAndItsStepAndCanBeUndone(t *testing.T) {
+	tax := specialist(t, "Taxman", "tax", "", saysInTurn("Tax is 100", "Tax is 101"))
+	rival := specialist(t, "Adviser", "tax", "", saysInTurn("Tax is 70"))
+	source := "name: Books\nrequest: Go\nmembers:\n  - agent: " + strconv.Quote(tax.URL) +
+		"\nsteps:\n  - agent: Taxman # Kept.\n"
+
+	d := openWorkspace(t, "", map[string]string{
+		"a2adesk.yaml": "agents: {adviser: " + rival.URL + "}\n",
+		booksFile:      source,
+	})
+	d.Clicks("Books")
+	d.Clicks("Send")
+	d.turnEnds(1, "completed")
+
+	d.Clicks("a step of the team's own plan")
+	d.DoesNotSee("Slow down") // It is no demo agent.
+	d.Clicks("Swap")
+	d.Clicks("@adviser")
+	d.Sees("Tax is 70", "is now Adviser")
+	if text := d.fileText(booksFile); !strings.Contains(text, "name: Taxman") || strings.Contains(text, tax.URL) {
+		t.Errorf("the file is\n%s", text)
+	}
+
+	d.turnEnds(1, "completed")
+	d.Clicks("Swap")
+	d.Clicks("same skills")
+	d.Sees("Tax is 101")
+	if text := d.fileText(booksFile); text != source {
+		t.Errorf("the file is\n%s", text)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -236,8 +237,12 @@ func TestALongTeamConversationIsReadOnlyNearTheScreen(t *testing.T) {
 	d.holdsLongConversation(200)
 
 	d.restart("")
-	d.usesPalette("Books · Tax number 1.")
+	d.Presses(fyne.KeyK)
+	d.Types("Books · Tax number 1.")
+	began := time.Now()
+	d.Types("\n")
 	d.Sees("turn 200 · ", "Tax number 199.")
+	t.Logf("it opened in %v", time.Since(began))
 	d.DoesNotSee("Tax number 170.")
 
 	d.Clicks("Taxman changed")

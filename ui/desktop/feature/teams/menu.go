@@ -66,7 +66,9 @@ func (p *Page) conversationMenu() []kit.MenuItem {
 }
 
 // ConversationMenu lists what can be done with one of a team's conversations, wherever it is listed.
-func ConversationMenu(bench *workbench.Workbench, id string, onSaved func(path string), report func(error)) []kit.MenuItem {
+func ConversationMenu(
+	bench *workbench.Workbench, id string, onSaved func(path string), report func(error),
+) []kit.MenuItem {
 	write := func(_ context.Context, to io.Writer) error {
 		markdown, err := bench.TeamRuns.ConversationMarkdown(id)
 		if err == nil {
