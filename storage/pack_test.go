@@ -124,7 +124,11 @@ func TestATappedRunTakesOnlyTheEntriesThatFollowItsOwn(t *testing.T) {
 	s := join(t, t.TempDir())
 	tappedModel{}.write(t, s, 1, false, anEntry)
 
-	batches := []run.Batch{tappedBatch(1, 2, false, anEntry), tappedBatch(2, 1, false, anEntry), tappedBatch(3, 0, false, anEntry)}
+	batches := []run.Batch{
+		tappedBatch(1, 2, false, anEntry),
+		tappedBatch(2, 1, false, anEntry),
+		tappedBatch(3, 0, false, anEntry),
+	}
 	refused, err := s.WriteTapped(batches)
 	if err != nil || !slices.Equal(refused, []run.ID{1, 2}) {
 		t.Errorf("refused %v: %v", refused, err)
@@ -177,7 +181,9 @@ func TestARepairKeepsTappedRunsAndLeavesDeletedOnesOut(t *testing.T) {
 }
 
 func TestARepairSavesWhatADamagedPackLeaves(t *testing.T) {
-	for bucket, want := range map[string]timeline.Kind{packSummariesBucket: timeline.Closed, packBodiesBucket: timeline.Gap} {
+	lastKinds := map[string]timeline.Kind{packSummariesBucket: timeline.Closed, packBodiesBucket: timeline.Gap}
+
+	for bucket, want := range lastKinds {
 		t.Run(bucket, func(t *testing.T) {
 			folder, _ := storeWithTappedRuns(t)
 			path := filepath.Join(folder, FileName)

@@ -81,7 +81,7 @@ func (ps *packs) writeLoose(p *pack, write *runWrite) error {
 
 	whole := *write
 	whole.First = 0
-	whole.Entries = append(earlier, write.Entries...)
+	whole.Entries = slices.Concat(earlier, write.Entries)
 	if whole.Setup == nil {
 		whole.Setup = packed.setup
 	}

@@ -176,7 +176,8 @@ func (m *Manager) readAllListable() ([]Summary, error) {
 	var floor ID = math.MaxInt64
 	if isLoaded {
 		var newest []Summary
-		if newest, floor, err = m.readNewestTapped(); err != nil {
+		newest, floor, err = m.readNewestTapped()
+		if err != nil {
 			return nil, err
 		}
 

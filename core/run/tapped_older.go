@@ -117,7 +117,9 @@ func (m *Manager) AllIDs(keep func(*Summary) bool) ([]ID, error) {
 		return true
 	})
 
-	slices.SortFunc(all, func(a, b found) int { return cmp.Or(cmp.Compare(b.started, a.started), cmp.Compare(b.id, a.id)) })
+	slices.SortFunc(all, func(a, b found) int {
+		return cmp.Or(cmp.Compare(b.started, a.started), cmp.Compare(b.id, a.id))
+	})
 
 	ids := make([]ID, len(all))
 	for i := range all {

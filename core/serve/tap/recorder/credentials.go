@@ -49,7 +49,9 @@ func (s *agentSecrets) remember(latest *[]string, secrets []string) {
 	isStillKnown := func(text string) bool {
 		return slices.Contains(s.credentials, text) || slices.Contains(s.fromBodies, text) || s.own.Has(text)
 	}
-	if dropped = slices.DeleteFunc(dropped, isStillKnown); len(dropped) > 0 {
+
+	dropped = slices.DeleteFunc(dropped, isStillKnown)
+	if len(dropped) > 0 {
 		s.mask = s.mask.Without(dropped...)
 	}
 

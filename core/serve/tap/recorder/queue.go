@@ -170,11 +170,11 @@ func (q *queue) take(buffer []item) (taken []item, hasMore bool) {
 		return taken, false
 	}
 
-	taken = append(buffer[:0], q.items[:count]...)
+	buffer = append(buffer[:0], q.items[:count]...)
 	clear(q.items[:count])
 	q.items = q.items[count:]
 
-	return taken, true
+	return buffer, true
 }
 
 func (q *queue) isClosing() bool {

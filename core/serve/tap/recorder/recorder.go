@@ -15,7 +15,8 @@ import (
 	"a2adesk/core/serve/tap/relay"
 )
 
-// Judge finds flaws in what callers do. It is called off the traffic's path, one call at a time, in the order of events.
+// Judge finds flaws in what callers do. It is called off the traffic's path, one call at a time,
+// in the order of events.
 type Judge interface {
 	// Begin returns the id of the skill that a call is for, or "", and the call's flaws.
 	Begin(*relay.Call) (skillID string, findings []finding.Finding)

@@ -206,7 +206,6 @@ func (t *task) endLastCall(c *call, failure *fault.Fault) {
 
 	reported, isFinal := t.timeline.ReportedError()
 	isWholeResponse := operation.SendsMessage() && !hasFailed && !t.timeline.ReturnImmediately
-	mayBeRetried := failure != nil && (failure.Transient() || failure.Code == fault.Stopped)
 
 	switch {
 	case t.timeline.Settled():
@@ -221,7 +220,7 @@ func (t *task) endLastCall(c *call, failure *fault.Fault) {
 	case reported != "" && (isFinal || isWholeResponse):
 		t.closeTurn(operation, run.AgentFailedFault(reported))
 
-	case t.isWaiting && hasFailed && (operation == protocol.CancelTask || (mayBeRetried && !operation.IsStreaming())):
+	case t.isWaiting && hasFailed && mayGoOnAfter(operation, failure):
 		c.addFailureAside(failure)
 
 	case hasFailed:
@@ -239,6 +238,15 @@ func (t *task) endLastCall(c *call, failure *fault.Fault) {
 	default:
 		t.isWaiting = true
 	}
+}
+
+// mayGoOnAfter reports whether a caller is still expected to ask about its task, after a call that went wrong.
+func mayGoOnAfter(operation protocol.Operation, failure *fault.Fault) bool {
+	if operation == protocol.CancelTask {
+		return true
+	}
+
+	return failure != nil && !operation.IsStreaming() && (failure.Transient() || failure.Code == fault.Stopped)
 }
 
 // closeTurn records the end of a turn, at the time of its last entry. The operation may be zero.
