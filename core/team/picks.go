@@ -44,7 +44,8 @@ func (p *Plan) addStepsFromCards(t Team, roster Roster, chosen []string) {
 // It returns the skills that the request picks besides.
 func (p *Plan) addFallback(t Team, roster Roster) []route.Pick {
 	reading := route.Read(p.Request, roster.Cards())
-	picks := withoutBystanders(reading.Picks, func(member int) bool { return roster.isAmong(&roster[member], t.Fallback) })
+	isFallback := func(member int) bool { return roster.isAmong(&roster[member], t.Fallback) }
+	picks := withoutBystanders(reading.Picks, isFallback)
 
 	// A member that only puts results together needs others to give some.
 	isSingledOut := func(pick route.Pick) bool {

@@ -68,7 +68,7 @@ func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan
 	return draftPlan(t, roster, request, input, nil)
 }
 
-// draftPlan is DraftPlan with the members that the user has chosen, if any, in place of those that the cards would pick.
+// draftPlan is DraftPlan with the members that the user has chosen, if any, in place of the cards' picks.
 func draftPlan(t Team, roster Roster, request string, input *jsondoc.Value, chosen []string) Plan {
 	began := time.Now()
 

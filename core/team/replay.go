@@ -27,7 +27,8 @@ func (r *Run) Replay() *Replay {
 	replay.record.Jobs = slices.Clone(r.record.Jobs)
 
 	for i, child := range r.children {
-		replay.children[i] = childRuns{main: replayOf(child.main), followUp: replayOf(child.followUp), earlier: child.earlier}
+		replay.children[i] = childRuns{main: replayOf(child.main), followUp: replayOf(child.followUp)}
+		replay.children[i].earlier = child.earlier
 	}
 
 	return replay

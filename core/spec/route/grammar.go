@@ -21,8 +21,10 @@ var (
 	// prohibition matches a negative instruction, and captures its verb. It does not match a statement about
 	// something else, such as "these shoes don't fit".
 	prohibition = regexp.MustCompile(`(?i)^(?:(?:but|and|just|please|actually|mas|e) )*` +
-		`(?:don['’]?t|do not|never|no need (?:to|for)|(?:i|we) (?:don['’]?t|do not|won['’]?t|no longer) (?:need|want)|` +
-		`(?:eu |nos )?nao (?:quero|queremos|preciso|precisa|precisamos|(?:vou|vamos) (?:precisar|querer)|reserve|inclua))` +
+		`(?:don['’]?t|do not|never|no need (?:to|for)|` +
+		`(?:i|we) (?:don['’]?t|do not|won['’]?t|no longer) (?:need|want)|` +
+		`(?:eu |nos )?nao (?:quero|queremos|preciso|precisa|precisamos|` +
+		`(?:vou|vamos) (?:precisar|querer)|reserve|inclua))` +
 		` (\w+)`)
 	denial = regexp.MustCompile(`(?i)(?:n['’]?t|not|never|nao) $`)
 	// idiomVerbs make a figure of speech rather than a prohibition, as in "don't forget".

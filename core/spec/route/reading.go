@@ -44,7 +44,9 @@ func Read(text string, cards []*card.Card) Reading {
 		}
 	}
 
-	reading.Picks = slices.DeleteFunc(r.picks(), func(p Pick) bool { return slices.Contains(reading.Unwanted, p.Member) })
+	isUnwanted := func(p Pick) bool { return slices.Contains(reading.Unwanted, p.Member) }
+	reading.Picks = slices.DeleteFunc(r.picks(), isUnwanted)
+
 	return reading
 }
 
