@@ -151,12 +151,6 @@ func (t *task) sendFile(name, mediaType string, content []byte) {
 	t.sendArtifact(name, part)
 }
 
-// inputDate reads a date field that has passed validation. It is zero if the field is missing.
-func (t *task) inputDate(name string) time.Time {
-	date, _ := time.Parse(time.DateOnly, t.input.Get(name).Str())
-	return date
-}
-
 // finish sends the result and completes the task.
 func finish[T any](t *task, name string, result T) {
 	t.sendArtifact(name, host.NewDataPart(encodeSample(result)))

@@ -36,10 +36,11 @@ func wantInOrder(t *testing.T, text string, pieces ...string) {
 	t.Helper()
 	rest := text
 	for _, piece := range pieces {
-		var found bool
-		if _, rest, found = strings.Cut(rest, piece); !found {
+		_, after, found := strings.Cut(rest, piece)
+		if !found {
 			t.Fatalf("%q is missing or out of order in:\n%s", piece, text)
 		}
+		rest = after
 	}
 }
 

@@ -129,12 +129,8 @@ func (r *Reading) setMoments(t *text, when timing) {
 		return
 	}
 
-	// In "from the 10th until 13 March", the first day has the month of the last.
-	if len(moments) == 2 && moments[0].kind == dayMoment && moments[0].month == 0 && moments[0].day < moments[1].day {
-		moments[0].month = moments[1].month
-	}
-	if len(moments) == 2 && moments[0].year == 0 && moments[0].month != 0 && moments[0].month <= moments[1].month {
-		moments[0].year = moments[1].year
+	if len(moments) == 2 {
+		moments[0] = moments[0].completedBy(moments[1])
 	}
 
 	if r.setStart(t, moments[0], when) && len(moments) == 2 {
@@ -147,6 +143,17 @@ func (r *Reading) setMoments(t *text, when timing) {
 		r.askAboutDates(l.Sayf("Those dates make %s, not %s.", "Essas datas dão %s, e não %s.",
 			l.Count(nights, "night", "noite"), t.quote(when.lengthSpan)))
 	}
+}
+
+// completedBy gives a first day the month and the year of the last, as in "from the 10th until 13 March".
+func (m moment) completedBy(last moment) moment {
+	if m.kind == dayMoment && m.month == 0 && m.day < last.day {
+		m.month = last.month
+	}
+	if m.year == 0 && m.month != 0 && m.month <= last.month {
+		m.year = last.year
+	}
+	return m
 }
 
 // resolve returns a moment's days, or asks about them and returns zero.

@@ -133,9 +133,7 @@ func (t *text) isPlace(m mention, isAlone bool) bool {
 	case !unicode.IsLetter(rune(word[0])) || t.follows(m.span, beforePerson):
 		return false
 	case !m.IsKnown():
-		isLikely := isIntroduced && (isName || place.Suggest(word) != nil)
-		isSure := t.follows(m.span, beforeSurePlace) || (isAlone && isCapitalized && place.Suggest(word) != nil)
-		return !isFiller(word) && (isLikely || isSure)
+		return t.isUnknownPlace(m, isName, isAlone && isCapitalized)
 	case place.IsOrdinaryWord(word) && m.IsFamous():
 		return t.isFamousWordAPlace(m, isAlone)
 	case isFiller(word):
@@ -146,6 +144,21 @@ func (t *text) isPlace(m mention, isAlone bool) bool {
 		return isCapitalized && (isIntroduced || isAlone)
 	default:
 		return isIntroduced || isAlone || (isCapitalized && len(word) > 3)
+	}
+}
+
+// isUnknownPlace reports whether a word that is no town's name is still meant as one.
+func (t *text) isUnknownPlace(m mention, isName, isAlone bool) bool {
+	word := t.folded[m.start:m.end]
+	isIntroduced := t.follows(m.span, beforePlace)
+
+	switch {
+	case isFiller(word):
+		return false
+	case t.follows(m.span, beforeSurePlace), isIntroduced && isName:
+		return true
+	default:
+		return (isIntroduced || isAlone) && place.Suggest(word) != nil
 	}
 }
 

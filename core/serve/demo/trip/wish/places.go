@@ -34,20 +34,7 @@ var (
 func (r *Reading) setPlaces(t *text, mentions []mention) {
 	slices.SortFunc(mentions, func(a, b mention) int { return a.start - b.start })
 
-	var byTopic [topicCount][]mention
-	for i, m := range mentions {
-		switch {
-		case t.follows(m.span, beforeRefused) || t.follows(m.span, beforeReplaced):
-		case t.follows(m.span, beforeStopover):
-			r.extras = append(r.extras, r.Language.Say("a stop in ", "uma parada em ")+t.quote(m.span))
-		case t.follows(m.span, beforeHome) && (len(mentions) > 1 || (r.Destination != nil && m.Place == r.Route().From)):
-			byTopic[Origin] = append(byTopic[Origin], m)
-		case m.IsArea && r.isFollowUp && r.isInArea(t.asTyped(m.span)):
-		default:
-			topic := r.roleOf(t, m, mentions[i+1:])
-			byTopic[topic] = append(byTopic[topic], m)
-		}
-	}
+	byTopic := r.sortMentions(t, mentions)
 
 	for _, m := range t.takeAll(elsewhere) {
 		q := Question{Topic: Destination, Text: r.Language.Say("Which city, then?", "Para qual cidade, então?")}
@@ -72,6 +59,25 @@ func (r *Reading) setPlaces(t *text, mentions []mention) {
 	if len(mentions) == 2 && isAirport(mentions[0]) && isAirport(mentions[1]) && r.End == 0 && !t.has(wholeTrip) {
 		r.OneWay = true
 	}
+}
+
+// sortMentions returns the destinations and the origins, and leaves out the mentions that are neither.
+func (r *Reading) sortMentions(t *text, mentions []mention) (byTopic [topicCount][]mention) {
+	for i, m := range mentions {
+		switch {
+		case t.follows(m.span, beforeRefused) || t.follows(m.span, beforeReplaced):
+		case t.follows(m.span, beforeStopover):
+			r.extras = append(r.extras, r.Language.Say("a stop in ", "uma parada em ")+t.quote(m.span))
+		case t.follows(m.span, beforeHome) && (len(mentions) > 1 || (r.Destination != nil && m.Place == r.Route().From)):
+			byTopic[Origin] = append(byTopic[Origin], m)
+		case m.IsArea && r.isFollowUp && r.isInArea(t.asTyped(m.span)):
+		default:
+			topic := r.roleOf(t, m, mentions[i+1:])
+			byTopic[topic] = append(byTopic[topic], m)
+		}
+	}
+
+	return byTopic
 }
 
 // isInArea reports whether the destination is in a country that the text names.

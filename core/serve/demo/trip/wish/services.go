@@ -44,8 +44,10 @@ var priceWords = []struct {
 	pattern pattern
 	steps   int
 }{
-	{phrase(`as cheap as possible|cheapest|lowest price|[oa]s? mais barat[oa]s?|mais barat[oa] possivel|menor preco`),
-		-farthest},
+	{
+		phrase(`as cheap as possible|cheapest|lowest price|[oa]s? mais barat[oa]s?|mais barat[oa] possivel|menor preco`),
+		-farthest,
+	},
 	{phrase(`cheaper|(?:less|too|so|bit|very) (?:expensive|pricey|dear)|too much|more affordable|save|` +
 		`(?:lower|reduce|cut) (?:the )?(?:costs?|prices?|total)|downgrade|spend less|(?:cost|price|total) down|` +
 		`over (?:my |our |the )?budget|` +

@@ -3,6 +3,7 @@ package wish
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -162,7 +163,7 @@ func TestAnyTextGivesASoundTripOrAQuestion(t *testing.T) {
 	sentence := rapid.Map(rapid.SliceOfN(word, 1, 12), func(words []string) string { return strings.Join(words, " ") })
 
 	rapid.Check(t, func(t *rapid.T) {
-		said := append(rapid.SampledFrom(messages).Draw(t, "first")[:1:1], rapid.SliceOfN(sentence, 1, 3).Draw(t, "then")...)
+		said := slices.Concat(rapid.SampledFrom(messages).Draw(t, "first")[:1], rapid.SliceOfN(sentence, 1, 3).Draw(t, "then"))
 		r := converse(trip.Hotel, said...)
 		if r.Question() != nil {
 			return
