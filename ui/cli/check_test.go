@@ -99,10 +99,10 @@ func TestARecordedRunBecomesASuiteThatPassesUntilTheAnswerChanges(test *testing.
 	hotels := t.demoAgent("hotels")
 	stay := t.writeFile("stay.json", `{"city":"Seattle","checkIn":"2031-01-12","checkOut":"2031-01-15"}`)
 	t.json("send", "-a", hotels, "--skill", "search-hotels", "--data", stay, "--record")
-	made := t.expects(0, []string{"history", "suite", "1"}, "outputSchema: true", "name: The Cascade", "within: 5s").stdout
+	made := t.expects(0, []string{"history", "suite", "1"}, "outputSchema: true", "name: Harbour View", "within: 5s").stdout
 	t.expects(0, []string{"check", "--suite", t.writeFile("suite.yaml", made)}, "0 errors, 0 warnings, 0 notes; 1 passed")
-	failing := t.writeFile("suite.yaml", strings.Replace(made, "The Cascade", "Elsewhere", 1))
-	t.expects(1, []string{"check", "--suite", failing, "--transport", "grpc"}, `is "The Cascade", not "Elsewhere"`)
+	failing := t.writeFile("suite.yaml", strings.Replace(made, "Harbour View", "Elsewhere", 1))
+	t.expects(1, []string{"check", "--suite", failing, "--transport", "grpc"}, `is "Harbour View", not "Elsewhere"`)
 	t.expects(2, []string{"check", "--suite", t.writeFile("suite.yaml", "cases: []")}, "has no cases")
 }
 
