@@ -45,7 +45,7 @@ func (p *Progress) DescribeRole() string {
 	case p.Unchanged:
 		return "no change"
 	case len(p.ChangedFields) > 0:
-		return "new " + strings.Join(labelsOf(p.ChangedFields), ", ")
+		return "changed: " + strings.Join(labelsOf(p.ChangedFields), ", ")
 	case p.Role == Asked && len(p.Words) > 0:
 		return "asked: " + strings.Join(p.Words, ", ")
 	case p.Role == Asked || p.Role == Joined:

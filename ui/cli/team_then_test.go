@@ -28,7 +28,7 @@ func TestThenPrintsTheLastTurnWithWhatItKept(test *testing.T) {
 	for _, want := range []string{
 		"Turn 2, Add a band, and a magician: Total 1100 · Music joined\n  Nobody took “a magician”.",
 		"Music · Music: kept from turn 2",
-		"; new heads",
+		"; changed: heads",
 	} {
 		if !strings.Contains(got.stderr, want) {
 			t.Errorf("%q is not in\n%s", want, got.stderr)

@@ -162,21 +162,26 @@ func (c caller) pushConfigs(id string) {
 
 func (c caller) listing(working string) {
 	conversation := c.run("task", "get", working)[0].Get("contextId").Str()
-	for range 2 {
+	for range 3 {
 		c.run("send", "task", "--context-id", conversation)
 	}
 
 	list := func(args ...string) *jsondoc.Value {
 		return c.run(append([]string{"task", "list", "--context-id", conversation}, args...)...)[0]
 	}
-	first := list("--page-size", "2")
-	rest := list("--page-size", "2", "--page-token", first.Get("nextPageToken").Str())
+	if all := list(); all.Get("tasks").Len() != 4 {
+		c.Errorf("the context has %s", all)
+	}
+
+	// The working task is left out of the pages, because each of its updates changes the order.
+	first := list("--status", "completed", "--page-size", "2")
+	rest := list("--status", "completed", "--page-size", "2", "--page-token", first.Get("nextPageToken").Str())
 	if first.Get("tasks").Len() != 2 || rest.Get("tasks").Len() != 1 {
 		c.Errorf("the pages are %s and %s", first, rest)
 	}
 
 	done := list("--status", "completed", "--page-size", "1", "--all", "--artifacts")
-	if done.Get("tasks").Len() != 2 || done.At("/tasks/1/artifacts/0/parts/0/text").Str() != "done" {
+	if done.Get("tasks").Len() != 3 || done.At("/tasks/1/artifacts/0/parts/0/text").Str() != "done" {
 		c.Errorf("completed: %s", done)
 	}
 

@@ -206,7 +206,7 @@ func TestAFollowUpIsReviewedAndTakesOnlyTheFormsNewValues(t *testing.T) {
 	d.Pastes("NOK")
 	d.Clicks("Send")
 	d.turnEnds(2, "completed")
-	d.Sees("New values from the form", "new currency")
+	d.Sees("New values from the form", "changed: currency")
 	if sent := lastSent(tax, "/parts/1/data"); sent != `{"currency":"NOK"}` || messageCount(payroll) != 1 {
 		t.Errorf("Taxman got %s, and Paymaster %s", sent, payroll.Calls())
 	}

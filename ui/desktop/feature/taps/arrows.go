@@ -95,10 +95,25 @@ func (s *sequence) drawArrow(p *kit.Pen, row int, r kit.Rect) {
 		p.Icon(labelArea.CutLeft(14), badge.Icon, 12, badge.Color)
 	}
 
+	labelEnd := labelArea.X + min(markedWidth(label, style, marks), labelArea.W)
+	s.fadeBarsBehind(p, labelArea, labelEnd, row)
 	drawMarked(p, labelArea, label, style, marks)
 
 	pointsRight := leftLane != rightLane && (place.agentLane == rightLane) != a.isReply
 	drawLine(p, line, lineColor, a.isReply, pointsRight)
+}
+
+// fadeBarsBehind keeps a label readable where it crosses the bars of other calls.
+func (s *sequence) fadeBarsBehind(p *kit.Pen, label kit.Rect, labelEnd float32, row int) {
+	for lane := s.firstLane; s.isInSight(lane); lane++ {
+		left := s.edgeOf(lane, row, false)
+		isCrossed := left > label.X && left < labelEnd
+
+		if isCrossed && s.diagram.lanes[lane].busyTracks(row) > 0 {
+			behind := kit.Rect{X: left, Y: label.Y, W: s.edgeOf(lane, row, true) - left, H: label.H}
+			p.Fill(behind, theme.Surface.WithOpacity(0.8), 0)
+		}
+	}
 }
 
 // nameHiddenEnds returns what goes before a label, to name the ends of its call that have no lane in sight.
@@ -136,9 +151,9 @@ func (s *sequence) arrowAreas(leftLane, rightLane, row int, r kit.Rect) (line, l
 		leftLane = s.firstLane
 	}
 
-	// The label may run on past the arrow, up to the first bar in its way.
+	// The label has the arrow's length, and may run on up to the next bar.
 	labelEnd := r.W - theme.Margin
-	for lane := max(leftLane+1, s.firstLane); s.isInSight(lane); lane++ {
+	for lane := max(leftLane+1, rightLane, s.firstLane); s.isInSight(lane); lane++ {
 		if s.diagram.lanes[lane].busyTracks(row) > 0 {
 			labelEnd = s.edgeOf(lane, row, false) - 2
 			break

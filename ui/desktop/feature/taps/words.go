@@ -118,18 +118,25 @@ func Notes(call *trace.Call) (notes []kit.Badge) {
 
 // drawMarked draws a label followed by some marks. The label gives way to them.
 func drawMarked(p *kit.Pen, r kit.Rect, label string, style theme.Style, marks []kit.Badge) {
-	const spacing = 6
-
 	room := r
-	for _, mark := range marks {
-		room.CutRight(kit.TextWidth(mark.Label, theme.Caption) + spacing)
-	}
-	room.W = max(room.W, r.W/4)
+	room.W = max(r.W-markedWidth("", style, marks), r.W/4)
 
-	r.CutLeft(p.Text(room, label, style) + spacing)
+	r.CutLeft(p.Text(room, label, style) + markSpacing)
 	for _, mark := range marks {
-		r.CutLeft(p.Text(r, mark.Label, theme.Caption.WithColor(mark.Color)) + spacing)
+		r.CutLeft(p.Text(r, mark.Label, theme.Caption.WithColor(mark.Color)) + markSpacing)
 	}
+}
+
+// markSpacing is the space before each of a label's marks.
+const markSpacing = 6
+
+func markedWidth(label string, style theme.Style, marks []kit.Badge) float32 {
+	width := kit.TextWidth(label, style)
+	for _, mark := range marks {
+		width += kit.TextWidth(mark.Label, theme.Caption) + markSpacing
+	}
+
+	return width
 }
 
 // barColor is the colour of a call's state. A call that heads others and went well stands out from them.
