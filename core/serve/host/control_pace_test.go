@@ -25,8 +25,10 @@ func timeOfTask(control *Control, pauses ...time.Duration) time.Duration {
 
 	began := time.Now()
 	var took time.Duration
-	for range agent.Executor.Execute(context.Background(), &a2asrv.ExecutorContext{}) {
-		took = time.Since(began)
+	for _, err := range agent.Executor.Execute(context.Background(), &a2asrv.ExecutorContext{}) {
+		if err == nil {
+			took = time.Since(began)
+		}
 	}
 
 	return took

@@ -220,10 +220,12 @@ func (d *desk) holdsLongConversation(turns int) {
 	for i := 1; i <= turns; i++ {
 		turn := workbench.TeamTurn{Previous: previous, Text: fmt.Sprintf("Tax number %d.", i)}
 
-		var err error
-		if previous, err = d.bench.ContinueTeam(d.t.Context(), saved, turn); err != nil {
+		started, err := d.bench.ContinueTeam(d.t.Context(), saved, turn)
+		if err != nil {
 			d.Fatal(err)
 		}
+
+		previous = started
 		for status, changed := previous.WatchStatus(); team.IsUnfinished(status.State); {
 			<-changed
 			status, changed = previous.WatchStatus()

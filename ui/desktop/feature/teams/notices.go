@@ -161,12 +161,7 @@ func (n *noticesView) nobody() []notice {
 		return nil
 	}
 
-	var lines []string
-	for i := range view.Steps {
-		if step := &view.Steps[i]; (step.Declined || step.Begun && step.IsMissing()) && len(lines) < maxListed {
-			lines = append(lines, step.Title+": "+noteOf(step, page.isPresenting))
-		}
-	}
+	lines := describeRejections(view, page.isPresenting)
 
 	offer := notice{message: "This fits nobody in the team", color: theme.Accent}
 	if view.Count((*team.Progress).IsKept) > 0 {
@@ -183,6 +178,29 @@ func (n *noticesView) nobody() []notice {
 	offer.hint = strings.Join(lines, "\n")
 
 	return []notice{offer}
+}
+
+// describeRejections has a line for each reason that was given, with all who gave it.
+func describeRejections(view *team.View, isPresenting bool) (lines []string) {
+	var reasons []string
+	titles := map[string][]string{}
+
+	for i := range view.Steps {
+		step := &view.Steps[i]
+		if step.Declined || (step.Begun && step.IsMissing()) {
+			reason := noteOf(step, isPresenting)
+			if titles[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			titles[reason] = append(titles[reason], step.Title)
+		}
+	}
+
+	for _, reason := range reasons[:min(len(reasons), maxListed)] {
+		lines = append(lines, human.Line(strings.Join(titles[reason], ", "), 120)+": "+reason)
+	}
+
+	return lines
 }
 
 // unclaimed names each part of the request that nobody took, and offers the saved agents that would.

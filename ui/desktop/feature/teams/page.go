@@ -19,6 +19,12 @@ import (
 	"a2adesk/ui/desktop/view/remedy"
 )
 
+// A page that is narrower than both of these puts the graph above the conversation.
+const (
+	minConversationWidth = 340
+	minGraphWidth        = 420
+)
+
 // Host is what the page needs from the window around it.
 type Host interface {
 	// StepView returns the view of one step's run. A nil run closes that view.
@@ -122,11 +128,6 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 // newSplit puts the graph beside the conversation or, in a narrow window, above it. There a selected step takes
 // the conversation's place.
 func (p *Page) newSplit() kit.View {
-	const (
-		minConversationWidth = 340
-		minGraphWidth        = 420
-	)
-
 	conversation := kit.Column(0, kit.Grow(p.main), p.notice, p.composer)
 	wide := kit.SideBySide("team-graph", conversation, p.side, 0, minConversationWidth, minGraphWidth).WithShare(0.565)
 	narrow := kit.Stacked("team-graph-stacked", p.side, conversation, 0, 100).WithShare(0.4)

@@ -177,6 +177,9 @@ func (p *Page) ShowRun(id string) {
 func (p *Page) showSent(r *team.Run) {
 	p.isReviewing = false
 	p.runPane.stopReplay()
+	if p.Size().Width < minConversationWidth+minGraphWidth { // A selected step would hide the answer.
+		p.runPane.stepID = ""
+	}
 
 	if summary := r.View().Summary; p.thread == nil || p.thread.id != summary.Conversation {
 		p.thread = newThread(p, summary, r)
