@@ -167,12 +167,12 @@ func TestAChangedValueReachesThoseThatHaveAFieldForIt(t *testing.T) {
 	c.assertSent(c.Music, `Add a band | {"city":"Bergen"}`)
 	assertEqual(t, "the summary", "Total 1100 · Music joined", view.Describe())
 
-	view = c.say("We must seat 30", "completed: venue asked: seat; catering new heads; music kept from turn 2; quote from 3 results")
+	view = c.say("We must seat 30", "completed: venue asked: seat; catering changed: heads; music kept from turn 2; quote from 3 results")
 	c.assertSent(c.Catering, team.ChangedValuesText+` | {"heads":30}`)
 	c.assertTotal(view, 1400)
 
 	// Catering is asked too, but does not read "seat".
-	view = c.say("Roast, and seat 40", "completed: venue asked: seat; catering new heads; music kept from turn 2; quote from 3 results")
+	view = c.say("Roast, and seat 40", "completed: venue asked: seat; catering changed: heads; music kept from turn 2; quote from 3 results")
 	c.assertSent(c.Catering, "Roast, and seat 40", team.ChangedValuesText+` | {"heads":40}`)
 	c.assertTotal(view, 1700)
 	assertEqual(t, "the quotes", 1, len(c.news(c.Quote)))

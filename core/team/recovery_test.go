@@ -53,7 +53,7 @@ func TestARetryPassesItsChangeOn(t *testing.T) {
 
 	c.Venue.AnswerNextWith(teamtest.Fails("Closed"))
 	c.say("Seat 30", "partial: venue failed; catering kept from turn 1; quote from 1 result")
-	c.assertTotal(c.retry("venue", "completed: venue asked: seat; catering new heads; quote from 2 results"), 900)
+	c.assertTotal(c.retry("venue", "completed: venue asked: seat; catering changed: heads; quote from 2 results"), 900)
 }
 
 func TestACancelLosesOnlyWhatWasAtWork(t *testing.T) {
@@ -68,7 +68,7 @@ func TestACancelLosesOnlyWhatWasAtWork(t *testing.T) {
 	c.last.Cancel()
 	c.expect("canceled: venue canceled; catering canceled; quote canceled")
 	c.say("A band", "partial: venue canceled; catering kept from turn 1; music joined; quote from 2 results")
-	c.assertTotal(c.retry("venue", "completed: venue; catering new heads; music joined; quote from 3 results"), 1400)
+	c.assertTotal(c.retry("venue", "completed: venue; catering changed: heads; music joined; quote from 3 results"), 1400)
 }
 
 func TestASwappedMemberStartsFromTheSettledValues(t *testing.T) {
@@ -109,7 +109,7 @@ func TestAConversationOutlastsARestartInTheMiddleOfATurn(t *testing.T) {
 	c.last = c.restart(c.last)
 	close(gate)
 
-	const want = "completed: venue asked: seat; catering new heads; quote from 2 results"
+	const want = "completed: venue asked: seat; catering changed: heads; quote from 2 results"
 	c.assertTotal(c.expect(want), 900)
 	c.assertSent(c.Venue, "Seat 30")
 	assertEqual(t, "the messages to Catering", 1, len(c.news(c.Catering)))
@@ -217,7 +217,7 @@ func TestAFollowUpThatAMemberNeverDidIsSaid(t *testing.T) {
 	c.Catering.AnswerNextWith(teamtest.Fails("The oven is out"))
 	c.say("Vegan", "partial: venue kept from turn 1; catering failed; quote from 1 result")
 
-	view := c.say("Seat 30", "completed: venue asked: seat; catering new heads; quote from 2 results")
+	view := c.say("Seat 30", "completed: venue asked: seat; catering changed: heads; quote from 2 results")
 	assertEqual(t, "the notices", []string{"Catering failed to do “Vegan” earlier, and has not been asked that again."}, view.Notices())
 }
 
@@ -260,7 +260,7 @@ func TestATurnsTimeIsPutDownToItsSteps(t *testing.T) {
 	c := newParty(t)
 	c.say(firstRequest, firstPlan)
 
-	view := c.say("Seat 30", "completed: venue asked: seat; catering new heads; quote from 2 results")
+	view := c.say("Seat 30", "completed: venue asked: seat; catering changed: heads; quote from 2 results")
 	path, _ := view.SlowestPath()
 
 	var ids []string

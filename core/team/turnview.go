@@ -66,6 +66,30 @@ func labelsOf(names []string) []string {
 // Lead returns the step whose result leads the answer: the last, if it has completed with what it took from others.
 // If there is none, the steps' results stand side by side.
 func (v *View) Lead() *Progress {
+	last := v.lastThatTook()
+	if last == nil || !last.IsKept() {
+		return last
+	}
+
+	// The turn changed nothing for that step, so the news is in the answers of the members that it asked.
+	var answered []*Progress
+	for i := range v.Steps {
+		if step := &v.Steps[i]; step.Role == Asked && step.State == stateCompleted && !step.IsKept() {
+			answered = append(answered, step)
+		}
+	}
+
+	switch len(answered) {
+	case 0:
+		return last
+	case 1:
+		return answered[0]
+	default:
+		return nil
+	}
+}
+
+func (v *View) lastThatTook() *Progress {
 	for i := range slices.Backward(v.Steps) {
 		step := &v.Steps[i]
 		if step.Role == Left {

@@ -45,7 +45,9 @@ type DemoAgents struct {
 	events   *event.Bus
 	claims   run.Claims
 	// tasks stores their unfinished tasks across restarts.
-	tasks    kv.Bucket
+	tasks kv.Bucket
+	// contexts stores what the trip's specialists have settled in each conversation.
+	contexts kv.Bucket
 	controls demoControls
 
 	// mu is held while the server starts.
@@ -151,7 +153,7 @@ func (d *DemoAgents) ensureServer() (*host.Server, error) {
 		return nil, nil
 	}
 
-	served := d.controls.newAgents()
+	served := d.controls.newAgents(d.contexts)
 	server, err := host.Start(d.lastPort(), d.tasks, served...)
 	if err != nil {
 		server, err = host.Start(0, d.tasks, served...)

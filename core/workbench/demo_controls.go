@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"a2adesk/core/base/kv"
 	"a2adesk/core/serve/demo"
 	"a2adesk/core/serve/host"
 )
@@ -34,8 +35,9 @@ type demoControls struct {
 }
 
 // newAgents returns the demo agents, each under a new control.
-func (c *demoControls) newAgents() []host.Agent {
+func (c *demoControls) newAgents(contexts kv.Bucket) []host.Agent {
 	agents := demo.Agents()
+	demo.StoreContexts(agents, contexts)
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

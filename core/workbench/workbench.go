@@ -80,7 +80,13 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	runHistory, historyErr := history.New(runs, teamRuns, store.Bucket)
 	locals, localsErr := newLocalAgents(c, registry, runs, store.Bucket(localAgentsBucket))
 
-	demos := &DemoAgents{registry: registry, events: c.Events, claims: store, tasks: store.Bucket("demo-tasks")}
+	demos := &DemoAgents{
+		registry: registry,
+		events:   c.Events,
+		claims:   store,
+		tasks:    store.Bucket("demo-tasks"),
+		contexts: store.Bucket("demo-contexts"),
+	}
 
 	runner := &Runner{
 		Client:     c,

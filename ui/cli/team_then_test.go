@@ -92,3 +92,14 @@ func TestATeamWithNoCarAgentSaysSo(test *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestTheAnswerToAQuestionLeadsAPlanThatWasKept(test *testing.T) {
+	t := newTerminal(test)
+	got := t.team("run", []string{"--file", "demo:trip", "--then", "Will it rain?"}, "Plan a trip to Oslo next week")
+
+	weather := strings.Index(got.stdout, "## Weather")
+	plan := strings.Index(got.stdout, "## Itinerary")
+	if got.code != 0 || weather < 0 || weather > plan {
+		t.Errorf("%+v", got)
+	}
+}

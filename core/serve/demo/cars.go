@@ -28,7 +28,7 @@ func newCarSpecialist() *specialist {
 		},
 		prefer: preferCars,
 		work:   searchCars,
-		trips:  &memory[wish.Trip]{},
+		trips:  &memory[wish.StoredTrip]{},
 	}
 }
 

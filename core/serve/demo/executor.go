@@ -17,8 +17,9 @@ import (
 // executor runs an agent's skills. It reads a skill's input from data and from plain text, and asks for
 // whatever is missing.
 type executor struct {
-	skills []skill
-	speed  Speed
+	skills   []skill
+	speed    Speed
+	contexts storedContexts
 }
 
 // selectSkill returns the skill that a task's first message names, or else one whose keyword it contains,
@@ -45,10 +46,11 @@ func (e *executor) selectSkill(first *a2a.Message) skill {
 func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		e.execute(&task{
-			ctx:     ctx,
-			request: request,
-			yield:   yield,
-			speed:   e.speed,
+			ctx:      ctx,
+			request:  request,
+			yield:    yield,
+			speed:    e.speed,
+			contexts: e.contexts,
 		})
 	}
 }

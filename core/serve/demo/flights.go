@@ -31,7 +31,7 @@ func newFlightSpecialist() *specialist {
 		},
 		prefer: preferFlights,
 		work:   searchFlights,
-		trips:  &memory[wish.Trip]{},
+		trips:  &memory[wish.StoredTrip]{},
 	}
 }
 

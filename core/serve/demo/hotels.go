@@ -21,7 +21,7 @@ const usualStars = 4
 type hotelier struct {
 	// hotelsIn returns a city's hotels, cheapest first.
 	hotelsIn func(city *place.Place, start trip.Date) []offer.Hotel
-	trips    memory[wish.Trip]
+	trips    memory[wish.StoredTrip]
 }
 
 func (h *hotelier) skills() []skill {

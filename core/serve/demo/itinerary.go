@@ -17,11 +17,17 @@ const maxPartsBytes = 48 << 10
 
 // planner is the Itinerary agent. It remembers each context's last plan, to say what has changed.
 type planner struct {
-	plans memory[itinerary.Request]
+	plans memory[lastPlan]
+}
+
+// lastPlan is what a context's last plan was made from.
+type lastPlan struct {
+	Parts    itinerary.Parts `json:"parts"`
+	Language trip.Language   `json:"language"`
 }
 
 func (p *planner) plan(t *task) {
-	last := p.plans.get(t.request.ContextID)
+	last := p.plans.recall(t)
 	request := itinerary.Request{Before: last.Parts, Language: last.Language, Today: trip.DateOf(time.Now())}
 
 	data := t.input.String()
@@ -59,7 +65,7 @@ func (p *planner) plan(t *task) {
 	t.sendFile("trip.ics", "text/calendar", plan.Calendar(sampleNoteIn(l)))
 	t.sendArtifact("itinerary", host.NewDataPart(encodeSample(plan)))
 	if !t.stopped {
-		p.plans.set(t.request.ContextID, request)
+		p.plans.remember(t, lastPlan{Parts: request.Parts, Language: request.Language})
 	}
 	t.complete()
 }

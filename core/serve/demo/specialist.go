@@ -18,7 +18,7 @@ type specialist struct {
 	// prefer reads the fields that are this skill's alone.
 	prefer func(r *wish.Reading, input *jsondoc.Value)
 	work   func(t *tripTask)
-	trips  *memory[wish.Trip]
+	trips  *memory[wish.StoredTrip]
 }
 
 // tripFields names the fields of an input that hold the trip's shared values. A name is empty if there is none.
@@ -66,7 +66,7 @@ func (f tripFields) valuesIn(input *jsondoc.Value) wish.Values {
 
 // serve reads all of a task's messages over what the context has settled, so a waiting task needs no state.
 func (s specialist) serve(t *task, contract *card.Contract, messages []*a2a.Message) {
-	before := s.trips.get(t.request.ContextID)
+	before := s.trips.recall(t).Restore()
 	reading := wish.Begin(s.service, before, trip.DateOf(time.Now()))
 
 	t.input = jsondoc.NewObject()
@@ -113,7 +113,7 @@ func (s specialist) serve(t *task, contract *card.Contract, messages []*a2a.Mess
 	s.work(turn)
 	if turn.isDone && !t.stopped {
 		// This comes before the task completes, so that the next message finds it.
-		s.trips.set(t.request.ContextID, reading.Trip)
+		s.trips.remember(t, reading.Stored())
 		t.complete()
 	}
 }

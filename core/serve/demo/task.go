@@ -18,11 +18,12 @@ import (
 type task struct {
 	input *jsondoc.Value
 
-	ctx     context.Context
-	request *a2asrv.ExecutorContext
-	yield   func(a2a.Event, error) bool
-	speed   Speed
-	stopped bool
+	ctx      context.Context
+	request  *a2asrv.ExecutorContext
+	yield    func(a2a.Event, error) bool
+	speed    Speed
+	contexts storedContexts
+	stopped  bool
 }
 
 func (t *task) emit(event a2a.Event) {

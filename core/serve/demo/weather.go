@@ -26,7 +26,7 @@ func newWeatherSpecialist() *specialist {
 		fields:  tripFields{destination: "city", start: "from", end: "until", days: "days"},
 		prefer:  preferWeather,
 		work:    forecast,
-		trips:   &memory[wish.Trip]{},
+		trips:   &memory[wish.StoredTrip]{},
 	}
 }
 

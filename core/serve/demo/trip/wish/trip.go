@@ -34,11 +34,11 @@ const (
 // Whatever was not said is zero.
 type Trip struct {
 	Language    trip.Language
-	Destination *place.Place
-	Origin      *place.Place
+	Destination *place.Place `json:"-"`
+	Origin      *place.Place `json:"-"`
 	// Start and End are days at the destination.
-	Start      trip.Date
-	End        trip.Date
+	Start      trip.Date `json:",omitzero"`
+	End        trip.Date `json:",omitzero"`
 	Travellers int
 	Budget     Amount
 	// IsStay is set for a whole trip, as opposed to one flight or a look at the weather.
@@ -85,8 +85,8 @@ type Preferences struct {
 	CarClass   string
 	PickUpTime string
 	// PickUp, DropOff and CarDays are set if the car is for a part of the trip.
-	PickUp  trip.Date
-	DropOff trip.Date
+	PickUp  trip.Date `json:",omitzero"`
+	DropOff trip.Date `json:",omitzero"`
 	CarDays int
 
 	InFahrenheit bool
