@@ -178,7 +178,7 @@ func TestAChangedValueReachesThoseThatHaveAFieldForIt(t *testing.T) {
 	assertEqual(t, "the quotes", 1, len(c.news(c.Quote)))
 
 	c.must(c.send(team.Turn{Input: jsondoc.MustParse(`{"city":"Rome"}`)}))
-	c.expect("completed: venue new city; catering kept from turn 4; music new city; quote from 3 results")
+	c.expect("completed: venue changed: city; catering kept from turn 4; music changed: city; quote from 3 results")
 }
 
 func TestAMemberLeavesAndComesBack(t *testing.T) {
