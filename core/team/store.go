@@ -143,7 +143,8 @@ func (s recordStore) save(id string, c changes) error {
 	var storedKeys []string
 	if c.whole != nil {
 		var err error
-		if storedKeys, err = s.changeKeys(id); err != nil {
+		storedKeys, err = s.changeKeys(id)
+		if err != nil {
 			return err
 		}
 		slices.Sort(storedKeys)

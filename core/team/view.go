@@ -103,14 +103,12 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		step.setStateFromRun(r.Started)
 		step.Unchanged = j.Unchanged && step.State == stateCompleted
 
-		// A rejection of new values is another matter, since the last result does not hold for those.
-		if step.State == stateRejected && j.Role == Asked && !j.HasHeard && j.Earlier != nil && j.Missed == nil {
+		if step.State == stateRejected && j.mayDecline() {
 			step.keep(j.Earlier, children.earlier)
 			step.Declined = step.IsKept()
 		}
 	case !step.Begun:
-		isDecidedLater := j.Begun || j.Outcome != "" // As in a replay.
-		step.setStateFromDependencies(steps, j.Held || (isDecidedLater && (j.Role == StoodBy || j.IsFinal)))
+		step.setStateFromDependencies(steps, j.awaitsReview())
 	case j.Ask != "":
 		step.State = stateInputRequired
 	default:
@@ -134,6 +132,17 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 	}
 
 	return step
+}
+
+// mayDecline reports whether the job's last result still holds if it rejects this turn. It does not for new values.
+func (j *job) mayDecline() bool {
+	return j.Role == Asked && !j.HasHeard && j.Earlier != nil && j.Missed == nil
+}
+
+// awaitsReview reports whether a job that has not begun is held until a review decides on it.
+func (j *job) awaitsReview() bool {
+	isDecidedLater := j.Begun || j.Outcome != "" // As in a replay.
+	return j.Held || (isDecidedLater && (j.Role == StoodBy || j.IsFinal))
 }
 
 // step returns the step with an id, which must exist.

@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/gif"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -131,7 +132,7 @@ func (f *film) encode() ([]byte, error) {
 		Config: image.Config{ColorModel: f.palette, Width: screenSize.Dx(), Height: screenSize.Dy()},
 	}
 
-	ends := append(f.times[1:], time.Now())
+	ends := slices.Concat(f.times[1:], []time.Time{time.Now()})
 	for i, frame := range f.frames {
 		frame.Palette = f.palette
 		animation.Delay = append(animation.Delay, int(ends[i].Sub(f.times[i]).Milliseconds()/10))

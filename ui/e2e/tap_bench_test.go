@@ -57,7 +57,7 @@ func (h home) eachTapped(b *testing.B, visit func(*run.Summary)) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer store.Close() //nolint:errcheck // It was only read.
+	defer store.Close()
 
 	err = store.EachTapped(math.MaxInt64, "", func(summary *run.Summary) bool {
 		visit(summary)

@@ -46,8 +46,8 @@ func tapForTraces(t *testing.T, addresses ...string) tracedAgents {
 	return agents
 }
 
-// follow has the concierge follow a plan, and returns the trace once it has all its calls.
-func (a tracedAgents) follow(t *testing.T, wanted plan, callCount int, flags ...string) (trace *jsondoc.Value) {
+// follow has the concierge follow a plan, and returns the trace once it has all three calls.
+func (a tracedAgents) follow(t *testing.T, wanted plan, flags ...string) (trace *jsondoc.Value) {
 	t.Helper()
 
 	earlier := a.home.lines(t, "", "history", "traces")[0].Len()
@@ -61,7 +61,7 @@ func (a tracedAgents) follow(t *testing.T, wanted plan, callCount int, flags ...
 	})
 
 	trace = a.home.lines(t, "", "history", "trace", listed.At("/0/id").Str())[0]
-	if listed.Len() != earlier+1 || trace.Get("calls").Len() != callCount {
+	if listed.Len() != earlier+1 || trace.Get("calls").Len() != 3 {
 		t.Fatalf("the traces are %s, and the last is %s", listed, trace)
 	}
 
@@ -105,13 +105,13 @@ func TestAnOrchestratorOnTheOfficialClientIsLinked(t *testing.T) {
 			wanted.Calls = calls
 			wanted.Trace = passing
 
-			trace := agents.follow(t, wanted, 3, "--record")
+			trace := agents.follow(t, wanted, "--record")
 			expectLinks(t, trace, "Concierge > "+other+" by "+link, "Concierge > weather_agent by "+link)
 		}
 	}
 
 	// A header that is not valid leaves the whole trace without an id.
-	trace := agents.follow(t, plan{Calls: calls, IsParallel: true}, 3, "-H", "traceparent: none")
+	trace := agents.follow(t, plan{Calls: calls, IsParallel: true}, "-H", "traceparent: none")
 	expectLinks(t, trace, "Concierge > "+other+" by inferred", "Concierge > weather_agent by inferred")
 }
 
@@ -125,10 +125,10 @@ func TestAgentsInOneProcessAreLinked(t *testing.T) {
 	for passing, link := range linksByPassing {
 		toBilling := plan{Trace: passing, Before: 400, Calls: []plannedCall{call("Billing", plan{Before: 100})}}
 		chain := plan{Trace: passing, Calls: []plannedCall{call("Bookings", toBilling)}}
-		expectLinks(t, agents.follow(t, chain, 3), "Bookings > Billing by "+link, "Concierge > Bookings by "+link)
+		expectLinks(t, agents.follow(t, chain), "Bookings > Billing by "+link, "Concierge > Bookings by "+link)
 
 		both := []plannedCall{call("Bookings", plan{Before: 1500}), call("Billing", plan{Before: 50})}
 		fanOut := plan{Trace: passing, IsParallel: true, Calls: both}
-		expectLinks(t, agents.follow(t, fanOut, 3), "Concierge > Billing by "+link, "Concierge > Bookings by "+link)
+		expectLinks(t, agents.follow(t, fanOut), "Concierge > Billing by "+link, "Concierge > Bookings by "+link)
 	}
 }

@@ -71,7 +71,8 @@ func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext)
 			out.send(a2a.NewSubmittedTask(request, request.Message))
 
 			var err error
-			if t, err = e.startTask(ctx, message, request); err != nil {
+			t, err = e.startTask(ctx, message, request)
+			if err != nil {
 				out.sendStatus(a2a.TaskStateRejected, protocol.Part{Content: describeFault(err)})
 				return
 			}

@@ -3,6 +3,7 @@ package runs
 
 import (
 	"context"
+	"slices"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
@@ -265,7 +266,7 @@ func (v *View) loadCounts() {
 	}
 
 	v.findingJobs.Replace(func(context.Context) func() {
-		findings := append(ofTrace, v.Run.Findings()...)
+		findings := slices.Concat(ofTrace, v.Run.Findings())
 		resultCount := len(v.Run.Answer().Results)
 
 		return func() {

@@ -108,7 +108,8 @@ func (r *reader) finish(chosen choice, result reading, took time.Duration) {
 func (r *reader) read(chosen choice) (result reading) {
 	var shown *trace.Trace
 	if chosen.run != 0 {
-		if shown, result.err = trace.Find(r.runs, chosen.run.String()); result.err == nil {
+		shown, result.err = trace.Find(r.runs, chosen.run.String())
+		if result.err == nil {
 			extendOpenCalls(shown, time.Now())
 		}
 	}
