@@ -189,7 +189,10 @@ func (t *Turn) answer(q Question) error {
 		reply.Parts = append(reply.Parts, request.DataPart(said.Input))
 	}
 
-	return secret.Mask(nil).With(said.secrets...).Error(t.Previous.Reply(q, reply))
+	mask := secret.Mask(nil).With(said.secrets...)
+	t.Previous.noteUnclaimedInAnswer(mask.Text(said.Request), t.Roster)
+
+	return mask.Error(t.Previous.Reply(q, reply))
 }
 
 // startTurn starts a run, and returns once it is listed and stored, so that no other turn can take its place.

@@ -31,6 +31,8 @@ type Unclaimed struct {
 	Words []string `json:"words,omitempty"`
 	// IsWhole is set if it is all of the request.
 	IsWhole bool `json:"whole,omitempty"`
+	// IsInAnswer is set for a part of the answer to a question. Those that fit it are members that took no part.
+	IsInAnswer bool `json:"inAnswer,omitempty"`
 }
 
 // maxFitting is how many agents are offered for one part.
@@ -44,7 +46,11 @@ func (u Unclaimed) String() string {
 	for _, outsider := range u.Fitting {
 		names = append(names, outsider.Name)
 	}
-	if names != nil {
+
+	switch {
+	case u.IsInAnswer:
+		text += " An answer goes only to those who asked. Say it again to bring in " + human.JoinOr(names) + "."
+	case names != nil:
 		text += " " + human.JoinOr(names) + " would fit, but is not in the team."
 	}
 
@@ -79,6 +85,36 @@ func findUnclaimed(request string, roster Roster, find OutsiderFinder) []Unclaim
 	}
 
 	return parts
+}
+
+// noteUnclaimedInAnswer keeps the parts of an answer that are for members who are not in the turn, and will not get it.
+// The answer is a masked copy.
+func (r *Run) noteUnclaimedInAnswer(answer string, roster Roster) {
+	steps := r.View().Steps
+
+	var present Roster
+	var absent []Outsider
+	for _, s := range roster {
+		takesPart := slices.ContainsFunc(steps, func(step Progress) bool { return step.Agent == s.Name && step.Role != Left })
+		if takesPart {
+			present = append(present, s)
+		} else if s.Card != nil {
+			absent = append(absent, Outsider{Name: s.Name, Card: s.Card})
+		}
+	}
+
+	parts := findUnclaimed(answer, present, func(Roster) []Outsider { return absent })
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	for _, part := range parts {
+		isKnown := slices.ContainsFunc(r.record.Unclaimed, func(known Unclaimed) bool { return known.Text == part.Text })
+		if part.Fitting != nil && !isKnown {
+			part.IsInAnswer = true
+			r.record.Unclaimed = append(slices.Clip(r.record.Unclaimed), part)
+		}
+	}
 }
 
 // withSuggestions adds the agents that would fit to the fault for a request that fits nobody.

@@ -103,3 +103,15 @@ func TestTheAnswerToAQuestionLeadsAPlanThatWasKept(test *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAWishInAnAnswerThatNobodyGotIsSaid(test *testing.T) {
+	t := newTerminal(test)
+	const notice = "Say it again to bring in Car rental."
+
+	for answer, isSaid := range map[string]bool{"3 nights, with a rental car": true, "3 nights": false} {
+		got := t.team("run", []string{"--file", "demo:trip", "--then", answer}, "São Paulo to Porto Alegre tomorrow")
+		if got.code != 0 || !strings.Contains(got.stdout, "**Total") || strings.Contains(got.stdout, notice) != isSaid {
+			t.Errorf("after %q: %+v", answer, got)
+		}
+	}
+}

@@ -214,7 +214,13 @@ func (n *noticesView) unclaimed() (notices []notice) {
 		}
 
 		offer := notice{message: part.String(), color: theme.Accent}
-		if n.turn.mayAct() && page.canRun() {
+		mayOffer := n.turn.mayAct() && page.canRun()
+
+		switch {
+		case mayOffer && part.IsInAnswer:
+			say := func() { page.outbox.add(message{text: part.Text}) }
+			offer.actions = []kit.MenuItem{{Label: "Say it again", Action: say}}
+		case mayOffer:
 			for _, outsider := range part.Fitting {
 				add := func() { n.addAndAsk(outsider, part) }
 				offer.actions = append(offer.actions, kit.MenuItem{Label: "Add " + outsider.Name + " and ask it", Action: add})
